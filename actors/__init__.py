@@ -1,0 +1,1 @@
+"""Batched episodes and their rewards."""

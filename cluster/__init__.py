@@ -1,0 +1,1 @@
+"""The RLlib algorithm, and the processes that it runs on."""

@@ -1,0 +1,1 @@
+"""Hydra's config groups, and the dataclasses that they are checked against."""

@@ -1,0 +1,1 @@
+"""Problems, states, trees, proof notation, data sets and metrics. Nothing here needs torch."""

@@ -1,0 +1,34 @@
+"""The one place where a user's file becomes text."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from entailment.errors import InputError, require
+
+
+def read_lines(path: Path) -> list[str]:
+    """The lines of a UTF-8 file, without their endings or the blank lines at its end."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text (at byte {error.start}). Save it as UTF-8.") from error
+    require("\0" not in text, f"{path} is not UTF-8 text (it holds NUL bytes). Save it as UTF-8.")
+    return text.rstrip().split("\n") if text.strip() else []
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object of a JSON Lines file, after its place ("FILE, line N") for use in messages."""
+    for number, line in enumerate(read_lines(path), 1):
+        if not line.strip():
+            continue
+        place = f"{path}, line {number}"
+        try:
+            row = json.loads(line)
+        except json.JSONDecodeError as error:
+            raise InputError(f"{place}: expected one JSON object on each line ({error.msg}).") from error
+        require(isinstance(row, dict), f"{place}: expected one JSON object on each line.")
+        yield place, row

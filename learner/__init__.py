@@ -1,0 +1,1 @@
+"""Supervised training and PPO on one DeepSpeed engine."""

@@ -1,0 +1,87 @@
+"""Supervised training of any objective, resumable at each checkpoint."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+
+import torch
+
+from entailment.errors import require
+from learner.checkpoints import Checkpoints
+from learner.config import FitConfig
+from learner.engine import Engine
+from modeling.batching import by_token_budget
+from modeling.objective import Objective, Sample
+
+POOL = 16
+"""Batches whose samples are sorted by length together: enough to save padding, and still well mixed."""
+
+
+@dataclass(frozen=True)
+class FitStep:
+    step: int
+    steps: int
+    metrics: dict[str, float]
+
+
+def fit(
+    objective: Objective[Sample], config: FitConfig, checkpoints: Checkpoints, seed: int
+) -> Iterator[FitStep]:
+    """Train `objective.model` in place from the latest checkpoint, yielding after each optimizer step."""
+    engine = Engine(objective.model, config)
+    if done := checkpoints.latest() or 0:
+        engine.load(checkpoints.path(done))
+    objective.model.train()
+    saved_at = time.monotonic()
+    for epoch in range(config.epochs):
+        batches = _batches(objective, config.batch_size, Random(f"{seed} {epoch}"))
+        steps = config.epochs * len(batches)
+        for step, batch in enumerate(batches, epoch * len(batches) + 1):
+            if step <= done:
+                continue
+            started = time.monotonic()
+            torch.manual_seed(Random(f"{seed} dropout {step}").getrandbits(63))
+            metrics = accumulate(engine, objective, batch, config.token_budget)
+            engine.step(rate_factor(step, steps, config.warmup))
+            metrics["samples_per_second"] = len(batch) / (time.monotonic() - started)
+            if time.monotonic() - saved_at >= config.checkpoint_seconds:
+                with checkpoints.writing(step) as folder:
+                    engine.save(folder)
+                saved_at = time.monotonic()
+            yield FitStep(step, steps, metrics)
+    objective.model.eval()
+
+
+def accumulate(
+    engine: Engine, objective: Objective[Sample], batch: Sequence[Sample], budget: int, weight: float = 1.0
+) -> dict[str, float]:
+    """Add the gradient of the batch's mean loss times `weight`, and return this rank's part of its metrics."""
+    share = batch[engine.rank :: engine.ranks]
+    sums: Counter[str] = Counter()
+    for indices in by_token_budget([objective.tokens(sample) for sample in share], budget):
+        sums.update(
+            engine.backward(partial(objective.loss, [share[i] for i in indices]), weight / len(batch))
+        )
+    return {name: total / len(share) for name, total in sums.items()}
+
+
+def rate_factor(step: int, steps: int, warmup: float) -> float:
+    """Linear rise and fall over steps 1 to `steps`, none of which is wasted at rate zero."""
+    peak = max(1, math.ceil(warmup * steps))
+    return min(step / peak, (steps + 1 - step) / (steps + 1 - peak))
+
+
+def _batches(objective: Objective[Sample], size: int, rng: Random) -> list[list[Sample]]:
+    samples = objective.samples(rng)
+    require(samples, "There is nothing to train on.")
+    rng.shuffle(samples)
+    batches = []
+    for start in range(0, len(samples), POOL * size):
+        pool = sorted(samples[start : start + POOL * size], key=objective.tokens)
+        batches += [pool[i : i + size] for i in range(0, len(pool), size)]
+    rng.shuffle(batches)
+    return batches

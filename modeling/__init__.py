@@ -1,0 +1,1 @@
+"""What all models share: hardware, batching, adapters and model folders."""

@@ -1,0 +1,44 @@
+"""Batches that waste little on padding."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def by_token_budget(lengths: Sequence[int], budget: int) -> list[list[int]]:
+    """Indices, longest first, in groups whose padded size is within `budget`. A longer item goes alone."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
+        if batches and (len(batches[-1]) + 1) * lengths[batches[-1][0]] <= budget:
+            batches[-1].append(index)
+        else:
+            batches.append([index])
+    return batches
+
+
+def map_in_batches(
+    function: Callable[[list[Item]], Sequence[Result]],
+    items: Sequence[Item],
+    lengths: Sequence[int],
+    budget: int,
+) -> list[Result]:
+    """Apply a batched function within a token budget, and return its results in the order of `items`."""
+    results: dict[int, Result] = {}
+    for batch in by_token_budget(lengths, budget):
+        results.update(zip(batch, function([items[i] for i in batch]), strict=True))
+    return [results[i] for i in range(len(items))]
+
+
+def pad(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> tuple[Tensor, Tensor]:
+    """The rows as one [B, L] tensor, and the mask that is true on their own entries."""
+    lengths = np.array([len(row) for row in rows])
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    padded = np.full(mask.shape, fill, dtype=np.int64)
+    padded[mask] = [entry for row in rows for entry in row]
+    return torch.from_numpy(padded).to(device), torch.from_numpy(mask).to(device)

@@ -1,0 +1,31 @@
+"""What a model hands to the engine in order to be trained."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple, Protocol, TypeVar
+
+from torch import Tensor, nn
+
+Sample = TypeVar("Sample")
+
+
+class Loss(NamedTuple):
+    """Sums over the samples of a batch, so that the way it is split changes nothing."""
+
+    total: Tensor
+    metrics: dict[str, float]
+
+
+class Objective(Protocol[Sample]):
+    @property
+    def model(self) -> nn.Module:
+        """Already on its device. Parameters under `model.heads` are new, and learn at the head rate."""
+
+    def samples(self, rng: Random) -> list[Sample]:
+        """One epoch, in any order. Every epoch has the same number of samples."""
+
+    def tokens(self, sample: Sample) -> int:
+        """The sample's length, by which batches are formed."""
+
+    def loss(self, samples: Sequence[Sample]) -> Loss:
+        """Enters autocast itself, because DeepSpeed turns off one that is entered around it."""

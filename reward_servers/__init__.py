@@ -1,0 +1,1 @@
+"""Natural logic, its models, and the gRPC servers and client that carry them."""

@@ -1,0 +1,27 @@
+"""Which model stands behind each role."""
+
+from dataclasses import dataclass
+
+from modeling.precision import check_device, check_precision
+
+
+@dataclass(kw_only=True)
+class ModelsConfig:
+    """Each model is a hub name or a folder."""
+
+    chunker: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    """Or `rules`, which cuts before function words."""
+    alignment: str = "sentence-transformers/all-MiniLM-L6-v2"
+    relation: str = "shipped"
+    """`shipped`, or a folder written by `treeward fit relation`."""
+    monotonicity: str = "shipped"
+    """`shipped`, or a folder written by `treeward fit monotonicity`."""
+    nli: str = "cross-encoder/nli-deberta-v3-xsmall"
+    judge: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    similarity: str = "Elron/bleurt-large-512"
+    device: str = "auto"
+    precision: str = "auto"
+
+    def __post_init__(self) -> None:
+        check_device(self.device)
+        check_precision(self.precision)

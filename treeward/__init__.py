@@ -1,0 +1,1 @@
+"""Treeward: distributed reinforcement learning of entailment trees."""
