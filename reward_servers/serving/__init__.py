@@ -1,0 +1,1 @@
+"""Role models behind gRPC: the contract, the batching server and the balancing client."""
