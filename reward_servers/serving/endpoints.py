@@ -27,7 +27,7 @@ class Endpoints:
             except InputError as error:
                 if str(error) != self._complaint:
                     self._complaint = str(error)
-                    log.warning("%s Its last good contents stay in use.", error)
+                    log.warning("%s Its last good contents stay in use.", self._complaint)
         return self._listed.get(role) or self._fixed.get(role, [])
 
 
