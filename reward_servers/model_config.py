@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from entailment.errors import require
 from modeling.precision import check_device, check_precision
 
 
@@ -18,10 +19,16 @@ class ModelsConfig:
     """`shipped`, or a folder written by `treeward fit monotonicity`."""
     nli: str = "cross-encoder/nli-deberta-v3-xsmall"
     judge: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    judge_thinking_tokens: int = 0
+    """How long a reasoning model, such as DeepSeek-R1, may think before it answers. Others ignore it."""
     similarity: str = "Elron/bleurt-large-512"
     device: str = "auto"
     precision: str = "auto"
+    token_budget: int = 2048
+    """Padded tokens in one forward pass."""
 
     def __post_init__(self) -> None:
         check_device(self.device)
         check_precision(self.precision)
+        require(self.token_budget > 0, "token_budget must be positive.")
+        require(self.judge_thinking_tokens >= 0, "judge_thinking_tokens must not be negative.")

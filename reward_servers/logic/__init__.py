@@ -1,0 +1,1 @@
+"""Natural logic as pure functions: words, alignment, relations, projection and the automata."""

@@ -1,0 +1,34 @@
+"""A chunked sentence, addressed by word position."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
+
+from reward_servers.logic.words import PUNCTUATION, base_form, tokens, words
+
+
+class Sentence:
+    """Punctuation has no position: it is never edited, but it stays in the contexts."""
+
+    def __init__(self, chunks: Sequence[str]) -> None:
+        self._tokens = tokens(" ".join(chunks))
+        self._places = [place for place, token in enumerate(self._tokens) if token not in PUNCTUATION]
+        self.words = [self._tokens[place] for place in self._places]
+        self.forms = [base_form(word) for word in self.words]
+        self.cuts = set(accumulate(len(words(chunk)) for chunk in chunks))
+
+    def phrase(self, span: range) -> str:
+        return " ".join(self.words[span.start : span.stop])
+
+    def context(self, span: range) -> tuple[str, str, str]:
+        """The text before, of and after a span that is not empty."""
+        start, stop = self._places[span[0]], self._places[span[-1]] + 1
+        return (
+            " ".join(self._tokens[:start]),
+            " ".join(self._tokens[start:stop]),
+            " ".join(self._tokens[stop:]),
+        )
+
+
+def split(span: range, cuts: Iterable[int]) -> list[range]:
+    edges = sorted({span.start, span.stop, *(cut for cut in cuts if cut in span)})
+    return [range(start, stop) for start, stop in pairwise(edges)]

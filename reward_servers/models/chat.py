@@ -1,0 +1,101 @@
+"""An instruction model behind a fixed prompt, which it reads only once."""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from entailment.errors import require
+from modeling.batching import pad
+from modeling.hardware import Hardware
+from modeling.pretrained import load_pretrained
+from reward_servers.models.deberta import within_limit
+from reward_servers.models.fingerprint import fingerprint
+
+THINK, END_THINK = "<think>", "</think>"
+_QUESTION = "@@question@@"
+
+
+class ChatModel:
+    """The prompt is an instruction and worked (question, answer) examples, in the model's chat template."""
+
+    def __init__(
+        self, name: str, hardware: Hardware, instruction: str, examples: Sequence[tuple[str, str]]
+    ) -> None:
+        self._tokenizer = load_pretrained(AutoTokenizer, name)
+        require(
+            self._tokenizer.chat_template, f"{name} is not an instruction model: it has no chat template."
+        )
+        self.model = load_pretrained(AutoModelForCausalLM, name, dtype=hardware.dtype).to(hardware.device)
+        self._device = hardware.device
+        opening, closing = self._render(instruction, examples)
+        self.prompt = self._markup(opening)
+        self.reasons = closing.rstrip().endswith(THINK)
+        self._closing = self._markup(closing)
+        self._end_of_thought = self._markup(f"\n{END_THINK}\n\n") if self.reasons else []
+        self.fingerprint = fingerprint(self.model.parameters(), self.prompt, self._closing)
+        with torch.inference_mode():
+            ids = torch.tensor([self.prompt], device=self._device)
+            self._cache = self.model.base_model(input_ids=ids, use_cache=True).past_key_values
+
+    def encode(self, text: str) -> list[int]:
+        """Text stays text, even where it spells a special token."""
+        return self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+
+    def turn(self, question: str, thinking_tokens: int = 0) -> list[int]:
+        """What follows the prompt, up to the start of the answer. A reasoning model may think first."""
+        row = self.encode(question) + self._closing
+        return row + self._think(row, thinking_tokens) + self._end_of_thought
+
+    def lengths(self, rows: Sequence[Sequence[int]]) -> list[int]:
+        """What each row costs in a batch: its own tokens, and a little for its copy of the cache."""
+        limit = self.model.config.max_position_embeddings - len(self.prompt)
+        return [length + len(self.prompt) // 8 for length in within_limit(rows, limit)]
+
+    def states(self, rows: Sequence[Sequence[int]]) -> Tensor:
+        """[rows, tokens, width] after the prompt. Padding comes last, where causal attention hides it."""
+        cache = copy.deepcopy(self._cache)
+        cache.batch_repeat_interleave(len(rows))
+        ids, _ = pad(rows, self._device)
+        return self.model.base_model(input_ids=ids, past_key_values=cache).last_hidden_state
+
+    def logits(self, states: Tensor, candidates: Sequence[Sequence[int]]) -> Tensor:
+        """[states, candidates]: the logits of a few tokens for each state, without the whole vocabulary."""
+        head, ids = self.model.get_output_embeddings(), torch.tensor(candidates, device=self._device)
+        logits = torch.einsum("sw,scw->sc", states.float(), head.weight[ids].float())
+        return logits if head.bias is None else logits + head.bias[ids]
+
+    def _think(self, row: list[int], budget: int) -> list[int]:
+        if not (self.reasons and budget):
+            return []
+        ids = torch.tensor([self.prompt + row], device=self._device)
+        stop = self._markup(END_THINK)[-1]
+        written = self.model.generate(
+            ids,
+            attention_mask=torch.ones_like(ids),
+            past_key_values=copy.deepcopy(self._cache),
+            max_new_tokens=budget,
+            do_sample=False,
+            eos_token_id=stop,
+            pad_token_id=stop,
+        )
+        return [token for token in written[0, ids.shape[1] :].tolist() if token != stop]
+
+    def _render(self, instruction: str, examples: Sequence[tuple[str, str]]) -> list[str]:
+        """The template's text before and after the last question. Not every template has a system role."""
+        messages: list[dict[str, Any]] = []
+        for question, answer in examples:
+            messages += [{"role": "user", "content": question}, {"role": "assistant", "content": answer}]
+        messages.append({"role": "user", "content": _QUESTION})
+        messages[0]["content"] = f"{instruction}\n\n{messages[0]['content']}"
+        # Some templates print today's date, and replicas started on different days must agree.
+        text = self._tokenizer.apply_chat_template(
+            messages, tokenize=False, add_generation_prompt=True, date_string="26 Jul 2024"
+        )
+        return text.split(_QUESTION)
+
+    def _markup(self, text: str) -> list[int]:
+        return self._tokenizer(text, add_special_tokens=False, split_special_tokens=False)["input_ids"]

@@ -1,0 +1,48 @@
+"""An instruction model's probability that a premise entails a conclusion (NLDR's Table 7)."""
+
+from collections.abc import Sequence
+
+import torch
+
+from entailment.errors import require
+from modeling.batching import map_in_batches
+from modeling.hardware import Hardware
+from reward_servers.models.chat import ChatModel
+from reward_servers.models.fingerprint import fingerprint
+from reward_servers.roles import Question
+
+INSTRUCTION = "Decide whether the conclusion must be true when the premise is true. Answer Yes or No."
+QUESTION = "Premise: {}\nConclusion: {}\nDoes the conclusion follow?"
+EXAMPLES = (
+    ("a sparrow is a bird and birds have feathers", "a sparrow has feathers", "Yes"),
+    ("iron is a metal", "iron floats on water", "No"),
+    ("the lamp is switched off", "the lamp gives light", "No"),
+    ("heating ice makes it melt", "ice melts when it is heated", "Yes"),
+)
+
+
+class Judge:
+    """The answer is Yes against No at the first token of the reply, so it never has to be parsed."""
+
+    def __init__(
+        self, name: str, hardware: Hardware, token_budget: int = 2048, thinking_tokens: int = 0
+    ) -> None:
+        examples = [
+            (QUESTION.format(premise, conclusion), answer) for premise, conclusion, answer in EXAMPLES
+        ]
+        self.chat = ChatModel(name, hardware, INSTRUCTION, examples)
+        self.fingerprint = fingerprint([], self.chat.fingerprint, self.chat.reasons and thinking_tokens)
+        self._answers = [self.chat.encode(answer)[0] for answer in ("Yes", "No")]
+        require(
+            len(set(self._answers)) == 2, f"{name} cannot judge: its Yes and No start with the same token."
+        )
+        self._token_budget, self._thinking_tokens = token_budget, thinking_tokens
+
+    @torch.inference_mode()
+    def __call__(self, questions: Sequence[Question]) -> list[float]:
+        rows = [self.chat.turn(QUESTION.format(*pair), self._thinking_tokens) for pair in questions]
+        return map_in_batches(self._p_yes, rows, self.chat.lengths(rows), self._token_budget)
+
+    def _p_yes(self, rows: list[list[int]]) -> list[float]:
+        last = self.chat.states(rows)[range(len(rows)), [len(row) - 1 for row in rows]]
+        return self.chat.logits(last, [self._answers] * len(rows)).softmax(-1)[:, 0].tolist()
