@@ -1,0 +1,1 @@
+"""Data and objectives for the relation and monotonicity classifiers."""
