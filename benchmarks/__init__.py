@@ -1,0 +1,1 @@
+"""Measurements that the docs quote, each run as `python -m benchmarks.NAME`."""
