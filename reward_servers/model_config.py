@@ -24,11 +24,11 @@ class ModelsConfig:
     similarity: str = "Elron/bleurt-large-512"
     device: str = "auto"
     precision: str = "auto"
-    token_budget: int = 2048
-    """Padded tokens in one forward pass."""
+    token_budget: int | None = None
+    """Tokens in one forward pass. Without a value, a default for the kind of device."""
 
     def __post_init__(self) -> None:
         check_device(self.device)
         check_precision(self.precision)
-        require(self.token_budget > 0, "token_budget must be positive.")
+        require(self.token_budget is None or self.token_budget > 0, "token_budget must be positive.")
         require(self.judge_thinking_tokens >= 0, "judge_thinking_tokens must not be negative.")

@@ -13,7 +13,7 @@ from reward_servers.logic.relations import Polarity
 from reward_servers.logic.words import FUNCTION_WORDS, OPERATORS, RELATIVES, SUBORDINATORS, tokens, word_set
 
 _MARKS = {"": Polarity.UP, "-": Polarity.DOWN, "~": Polarity.NONE, "?": None}
-_SYMBOL = re.compile(r"([-~?]?)([^.]+)\.?(.*)")
+_SYMBOL = re.compile(r"([-~?]?)([^.]+|\.)\.?(.*)")
 _EVERYDAY_TOPICS = {5, 6, 13, 18, 20}
 """Animals, artifacts, food, people and plants."""
 _PRONOUNS = word_set("he she they we i you")

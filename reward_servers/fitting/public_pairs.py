@@ -14,12 +14,15 @@ from reward_servers.fitting.wordnet import Synset, WordNet
 from reward_servers.logic.difference import runs
 from reward_servers.logic.relations import Relation
 from reward_servers.logic.sentence import Sentence
+from reward_servers.logic.words import word_set
 
 HYPERNYM_STEPS = 7
 CONCRETE_TOPICS = {5, 6, 8, 13, 17, 20, 27}
 """Animals, artifacts, body parts, food, natural objects, plants, substances: siblings exclude each other."""
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "il", "non", "dis")
-_BROAD_KINDS = {"animal", "person", "plant", "food"}
+_BROAD_KINDS = word_set(
+    "animal mammal bird fish insect person plant tree food beverage vehicle clothing sport"
+)
 _TOO_ABSTRACT = {"entity", "physical_entity", "abstraction", "whole", "causal_agent", "matter", "relation"}
 # SIMI is left out: it holds alternatives and near-synonyms alike.
 _PHRASIS = {
@@ -46,7 +49,7 @@ def wordnet_pairs(wordnet: WordNet) -> dict[PhrasePair, Synset]:
         both = (
             combinations(synset.lemmas, 2)
             if other is synset
-            else product(synset.lemmas[:2], other.lemmas[:1])
+            else product(synset.lemmas[:2], other.lemmas[:2])
         )
         for first, second in both:
             negated = any(second == p + first or first == p + second for p in _NEGATING_PREFIXES)

@@ -1,15 +1,16 @@
 """An instruction model behind a fixed prompt, which it reads only once."""
 
 import copy
+import inspect
 from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 from entailment.errors import require
-from modeling.batching import pad
+from modeling.batching import map_in_batches
 from modeling.hardware import Hardware
 from modeling.pretrained import load_pretrained
 from reward_servers.models.deberta import within_limit
@@ -23,7 +24,12 @@ class ChatModel:
     """The prompt is an instruction and worked (question, answer) examples, in the model's chat template."""
 
     def __init__(
-        self, name: str, hardware: Hardware, instruction: str, examples: Sequence[tuple[str, str]]
+        self,
+        name: str,
+        hardware: Hardware,
+        instruction: str,
+        examples: Sequence[tuple[str, str]],
+        token_budget: int,
     ) -> None:
         self._tokenizer = load_pretrained(AutoTokenizer, name)
         require(
@@ -31,15 +37,19 @@ class ChatModel:
         )
         self.model = load_pretrained(AutoModelForCausalLM, name, dtype=hardware.dtype).to(hardware.device)
         self._device = hardware.device
+        self._token_budget = token_budget
         opening, closing = self._render(instruction, examples)
         self.prompt = self._markup(opening)
         self.reasons = closing.rstrip().endswith(THINK)
         self._closing = self._markup(closing)
         self._end_of_thought = self._markup(f"\n{END_THINK}\n\n") if self.reasons else []
         self.fingerprint = fingerprint(self.model.parameters(), self.prompt, self._closing)
+        # transformers renamed this argument within the range of versions that we support.
+        renamed = "cache" in inspect.signature(self.model.base_model.forward).parameters
+        self._cache_argument = "cache" if renamed else "past_key_values"
+        self._cache = DynamicCache(config=self.model.config)
         with torch.inference_mode():
-            ids = torch.tensor([self.prompt], device=self._device)
-            self._cache = self.model.base_model(input_ids=ids, use_cache=True).past_key_values
+            self._read(self.prompt, self._cache)
 
     def encode(self, text: str) -> list[int]:
         """Text stays text, even where it spells a special token."""
@@ -50,23 +60,35 @@ class ChatModel:
         row = self.encode(question) + self._closing
         return row + self._think(row, thinking_tokens) + self._end_of_thought
 
-    def lengths(self, rows: Sequence[Sequence[int]]) -> list[int]:
-        """What each row costs in a batch: its own tokens, and a little for its copy of the cache."""
-        limit = self.model.config.max_position_embeddings - len(self.prompt)
-        return [length + len(self.prompt) // 8 for length in within_limit(rows, limit)]
-
-    def states(self, rows: Sequence[Sequence[int]]) -> Tensor:
-        """[rows, tokens, width] after the prompt. Padding comes last, where causal attention hides it."""
-        cache = copy.deepcopy(self._cache)
-        cache.batch_repeat_interleave(len(rows))
-        ids, _ = pad(rows, self._device)
-        return self.model.base_model(input_ids=ids, past_key_values=cache).last_hidden_state
+    def states(self, rows: Sequence[list[int]]) -> list[Tensor]:
+        """[tokens, width] for each row, as if it alone followed the prompt."""
+        lengths = within_limit(rows, self.model.config.max_position_embeddings - len(self.prompt))
+        return map_in_batches(self._read_packed, rows, lengths, self._token_budget)
 
     def logits(self, states: Tensor, candidates: Sequence[Sequence[int]]) -> Tensor:
         """[states, candidates]: the logits of a few tokens for each state, without the whole vocabulary."""
         head, ids = self.model.get_output_embeddings(), torch.tensor(candidates, device=self._device)
         logits = torch.einsum("sw,scw->sc", states.float(), head.weight[ids].float())
         return logits if head.bias is None else logits + head.bias[ids]
+
+    def _read_packed(self, rows: list[list[int]]) -> list[Tensor]:
+        """Rows go end to end and are masked from each other, so they share one copy of the prompt's cache."""
+        owner = torch.tensor([i for i, row in enumerate(rows) for _ in row], device=self._device)
+        place = torch.tensor([j for row in rows for j in range(len(row))], device=self._device)
+        hidden = (owner[:, None] != owner) | (place[:, None] < place)
+        hidden = torch.nn.functional.pad(hidden, (len(self.prompt), 0))
+        mask = torch.zeros_like(hidden, dtype=self.model.dtype).masked_fill(hidden, -torch.inf)
+        states = self._read(
+            [token for row in rows for token in row],
+            copy.deepcopy(self._cache),
+            attention_mask=mask[None, None],
+            position_ids=len(self.prompt) + place[None],
+        )
+        return list(states.split([len(row) for row in rows]))
+
+    def _read(self, tokens: list[int], cache: Any, **inputs: Tensor) -> Tensor:
+        ids, inputs[self._cache_argument] = torch.tensor([tokens], device=self._device), cache
+        return self.model.base_model(input_ids=ids, use_cache=True, **inputs).last_hidden_state[0]
 
     def _think(self, row: list[int], budget: int) -> list[int]:
         if not (self.reasons and budget):
@@ -76,7 +98,6 @@ class ChatModel:
         written = self.model.generate(
             ids,
             attention_mask=torch.ones_like(ids),
-            past_key_values=copy.deepcopy(self._cache),
             max_new_tokens=budget,
             do_sample=False,
             eos_token_id=stop,

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import torch
 
-from modeling.batching import map_in_batches
 from modeling.hardware import Hardware
 from reward_servers.logic.chunking import chunk_by_rules, cut
 from reward_servers.models.chat import ChatModel
@@ -41,17 +40,15 @@ class LanguageModelChunker:
 
     def __init__(self, name: str, hardware: Hardware, token_budget: int = 2048) -> None:
         examples = [(example.replace(SEPARATOR, ""), example) for example in EXAMPLES]
-        self.chat = ChatModel(name, hardware, INSTRUCTION, examples)
+        self.chat = ChatModel(name, hardware, INSTRUCTION, examples, token_budget)
         self.fingerprint = self.chat.fingerprint
         self._separator = self.chat.encode(SEPARATOR)[0]
-        self._token_budget = token_budget
 
     @torch.inference_mode()
     def __call__(self, questions: Sequence[Question]) -> list[list[str]]:
         sentences = [sentence.split() for (sentence,) in questions]
         copies = [self.copy(words) for words in sentences if len(words) > 1]
-        lengths = self.chat.lengths([copy.ids for copy in copies])
-        margins = iter(map_in_batches(self.margins, copies, lengths, self._token_budget))
+        margins = iter(self.margins(copies))
         return [cut(words, [m > 0 for m in next(margins)] if len(words) > 1 else []) for words in sentences]
 
     def copy(self, words: Sequence[str]) -> _Copy:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import torch
 
 from entailment.errors import require
-from modeling.batching import map_in_batches
 from modeling.hardware import Hardware
 from reward_servers.models.chat import ChatModel
 from reward_servers.models.fingerprint import fingerprint
@@ -30,19 +29,16 @@ class Judge:
         examples = [
             (QUESTION.format(premise, conclusion), answer) for premise, conclusion, answer in EXAMPLES
         ]
-        self.chat = ChatModel(name, hardware, INSTRUCTION, examples)
+        self.chat = ChatModel(name, hardware, INSTRUCTION, examples, token_budget)
         self.fingerprint = fingerprint([], self.chat.fingerprint, self.chat.reasons and thinking_tokens)
         self._answers = [self.chat.encode(answer)[0] for answer in ("Yes", "No")]
         require(
             len(set(self._answers)) == 2, f"{name} cannot judge: its Yes and No start with the same token."
         )
-        self._token_budget, self._thinking_tokens = token_budget, thinking_tokens
+        self._thinking_tokens = thinking_tokens
 
     @torch.inference_mode()
     def __call__(self, questions: Sequence[Question]) -> list[float]:
         rows = [self.chat.turn(QUESTION.format(*pair), self._thinking_tokens) for pair in questions]
-        return map_in_batches(self._p_yes, rows, self.chat.lengths(rows), self._token_budget)
-
-    def _p_yes(self, rows: list[list[int]]) -> list[float]:
-        last = self.chat.states(rows)[range(len(rows)), [len(row) - 1 for row in rows]]
-        return self.chat.logits(last, [self._answers] * len(rows)).softmax(-1)[:, 0].tolist()
+        logits = (self.chat.logits(states[-1:], [self._answers])[0] for states in self.chat.states(rows))
+        return [yes_no.softmax(-1)[0].item() for yes_no in logits]

@@ -16,10 +16,13 @@ from reward_servers.models.similarity import BleurtSimilarity, PhraseEmbedder
 from reward_servers.roles import Models, Question, Role, RoleModel
 
 REMEMBERED_ANSWERS = 10_000
+TOKEN_BUDGETS = {"cpu": 384, "cuda": 2048}
+"""A CPU is fastest while a batch fits its cache."""
 
 
 def load_model(role: Role, config: ModelsConfig) -> RoleModel:
-    hardware, budget = Hardware.choose(config.device, config.precision), config.token_budget
+    hardware = Hardware.choose(config.device, config.precision)
+    budget = config.token_budget or TOKEN_BUDGETS[hardware.device.type]
     match Role(role):
         case Role.CHUNKER if config.chunker == "rules":
             return RuleChunker()
