@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import io
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,6 +64,8 @@ def run(args: argparse.Namespace) -> int:
     from reward_servers.models.loading import LocalModels
     from reward_servers.natural_logic import prove
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has the relations' symbols
     models, console = LocalModels(config), Console(markup=False, emoji=False, highlight=False)
     for start in range(0, len(pairs), BATCH):
         batch = pairs[start : start + BATCH]

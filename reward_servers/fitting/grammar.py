@@ -73,7 +73,7 @@ class Grammar:
 def _terminals(wordnet: WordNet, governing: frozenset[str]) -> dict[str, list[str]]:
     """Words and phrases that hold no operator, so that all of their words share one polarity."""
     governing |= {conjugate(word, form) for word in governing - FUNCTION_WORDS for form in VERB_FORMS}
-    pools = defaultdict(list)
+    pools: dict[str, list[str]] = defaultdict(list)
     for synset in wordnet.synsets.values():
         for lemma in synset.lemmas:
             if governing.isdisjoint(lemma.split()) and (synset.part != "r" or lemma.endswith("ly")):

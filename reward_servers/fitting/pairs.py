@@ -62,7 +62,9 @@ def split_of(pair: PhrasePair) -> str:
 @cache
 def _word_split(word: str) -> str:
     stem = _stem(word.removeprefix("non"))
-    if not stem or stem in _NEVER_HELD_OUT or _stem(word) in _NEVER_HELD_OUT:
+    if {stem, _stem(word)} & _TABLE_1_STEMS:
+        return "test"
+    if not stem or {stem, _stem(word)} & _NEVER_HELD_OUT:
         return "train"
     bucket = zlib.crc32(stem.encode()) % 100
-    return "test" if bucket < 5 or _TABLE_1_STEMS & {stem, _stem(word)} else "dev" if bucket < 8 else "train"
+    return "test" if bucket < 5 else "dev" if bucket < 8 else "train"

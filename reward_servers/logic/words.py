@@ -1,6 +1,7 @@
 """English as the prover sees it: lower-case tokens, and the closed classes of words."""
 
 import re
+import unicodedata
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -53,7 +54,7 @@ _NOT_PLURAL = FUNCTION_WORDS | word_set("news this its his thus")
 
 def tokens(text: str) -> list[str]:
     """Words and punctuation, with contractions written out."""
-    text = text.lower().replace("’", "'").replace("‘", "'")
+    text = unicodedata.normalize("NFC", text).lower().replace("’", "'").replace("‘", "'")
     for pattern, full in _CONTRACTIONS:
         text = pattern.sub(full, text)
     return _TOKEN.findall(text)

@@ -50,7 +50,9 @@ class Classifier(nn.Module):
         folder = SHIPPED / cls.kind if name == "shipped" else Path(name)
         settings, weights = read_model(folder, cls.kind)
         model = cls(settings["base"], hardware, token_budget)
-        model.fingerprint = fingerprint([*model.encoder.parameters(), *map(weights.get, sorted(weights))])
+        model.fingerprint = fingerprint(
+            [*model.encoder.parameters(), *(weights[key] for key in sorted(weights))]
+        )
         own = trained_weights(model) | dict(model.encoder.named_parameters("encoder"))
         for key, weight in weights.items():
             if ".lora_B." in key:
