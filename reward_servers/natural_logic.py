@@ -80,14 +80,20 @@ def _answers(models: Models, role: Role, questions: Iterable[Question]) -> dict[
 
 def _describe(alignment: Alignment, edit: Edit) -> _Change:
     premise, conclusion = alignment.premise, alignment.conclusion
-    phrases = premise.phrase(edit.source), conclusion.phrase(edit.target)
     if not edit.source:
-        return _Change("insert", phrases, conclusion.context(edit.target))
+        return _Change("insert", ("", _added(conclusion, edit.target)), conclusion.context(edit.target))
+    if not edit.target:
+        return _Change("delete", (_added(premise, edit.source), ""), premise.context(edit.source))
+    phrases = premise.phrase(edit.source), conclusion.phrase(edit.target)
     same = [premise.forms[i] for i in edit.source] == [conclusion.forms[i] for i in edit.target]
     if same and not edit.moved:
         return _Change("keep", phrases, None)
-    kind = "move" if edit.moved else "substitute" if edit.target else "delete"
-    return _Change(kind, phrases, premise.context(edit.source))
+    return _Change("move" if edit.moved else "substitute", phrases, premise.context(edit.source))
+
+
+def _added(sentence: Sentence, span: range) -> str:
+    """Words that only one sentence has. In a list of alternatives, their comma stands for "or"."""
+    return ("or " if sentence.is_alternative(span) else "") + sentence.phrase(span)
 
 
 def _in_proof_order(changes: list[_Change]) -> list[_Change]:

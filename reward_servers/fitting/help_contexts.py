@@ -20,13 +20,13 @@ def read_help_contexts(folder: Path) -> dict[str, list[Marked]]:
     seen = {context.words for context in train}
     dev = [context for context in train if zlib.crc32(" ".join(context.words).encode()) % 10 == 0]
     return {
-        "train": [context for context in train if context not in dev and not _lost_its_operator(context)],
+        "train": [context for context in train if context not in dev and not lost_its_operator(context)],
         "dev": dev,
         "test": [context for context in test if context.words not in seen],
     }
 
 
-def _lost_its_operator(context: Marked) -> bool:
+def lost_its_operator(context: Marked) -> bool:
     """In "he ate x", from "he ate nothing", the slot swallowed the word that the downward label is for."""
     return Polarity.DOWN in context.polarities and (OPERATORS | {"nor"}).isdisjoint(context.words)
 

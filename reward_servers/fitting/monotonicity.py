@@ -14,7 +14,7 @@ from modeling.hardware import Hardware
 from modeling.objective import Loss
 from reward_servers.fitting.config import MonotonicityFitConfig
 from reward_servers.fitting.grammar import Grammar, Marked
-from reward_servers.fitting.help_contexts import read_help_contexts
+from reward_servers.fitting.help_contexts import lost_its_operator, read_help_contexts
 from reward_servers.fitting.sources import locate
 from reward_servers.fitting.wordnet import WordNet
 from reward_servers.logic.relations import Polarity
@@ -65,7 +65,13 @@ class MonotonicityFit:
     def evaluate(self) -> dict[str, Any]:
         split, rng = self._config.split, Random(self._config.split)
         nli = NliModel(self._config.base, self.model.hardware)
-        sets = {"help_contexts": self._help[split], "generated": self._generated(self._config.held_out, rng)}
+        sets = {
+            "help_contexts": self._help[split],
+            "help_contexts_intact": [
+                context for context in self._help[split] if not lost_its_operator(context)
+            ],
+            "generated": self._generated(self._config.held_out, rng),
+        }
         result: dict[str, Any] = {"split": split}
         for name, sentences in sets.items():
             questions, gold = zip(*(_one_slot(sentence, rng) for sentence in sentences), strict=True)

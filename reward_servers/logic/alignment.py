@@ -19,6 +19,8 @@ MOVE_SIMILARITY = 0.7
 """The cosine above which chunks in different places are paired."""
 SAME_PLACE_BONUS = 0.75
 """Enough to pair unrelated chunks that stand between the same shared words."""
+SHORT_PHRASE = 3
+"""A difference of so few words is judged whole: "grizzly bears" are "wild animals", but not word by word."""
 NOTHING = range(0)
 
 
@@ -95,7 +97,8 @@ def _chunks(sentence: Sentence, span: range) -> list[range]:
     """The chunker's cuts, and one that parts an operator from the words that it governs."""
     governed = {i for i in span[1:] if sentence.words[i - 1] in OPERATORS}
     operators = {i for i in span if sentence.words[i] in OPERATORS}
-    return split(span, (sentence.cuts | governed) - (governed & operators))
+    cuts = sentence.cuts if len(span) > SHORT_PHRASE else set()
+    return split(span, (cuts | governed) - (governed & operators))
 
 
 def _merged(chunks: set[_Chunk]) -> list[_Chunk]:

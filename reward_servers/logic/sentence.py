@@ -1,9 +1,12 @@
 """A chunked sentence, addressed by word position."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
 from reward_servers.logic.words import PUNCTUATION, base_form, tokens, words
+
+_REST_OF_ALTERNATIVES = re.compile(r"(?:, (?:\w+ ){1,2})*(?:, )?n?or ")
 
 
 class Sentence:
@@ -27,6 +30,13 @@ class Sentence:
             " ".join(self._tokens[start:stop]),
             " ".join(self._tokens[stop:]),
         )
+
+    def is_alternative(self, span: range) -> bool:
+        """Whether the span is an item of a list such as "tea, coffee or milk", without the word "or"."""
+        before, _, after = self.context(span)
+        # A lone ", or" joins clauses as often as it joins items.
+        listed = before.endswith(",") or (after.startswith(",") and not after.startswith(", or "))
+        return listed and len(span) <= 2 and bool(_REST_OF_ALTERNATIVES.match(after))
 
 
 def split(span: range, cuts: Iterable[int]) -> list[range]:

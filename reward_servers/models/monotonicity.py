@@ -7,7 +7,7 @@ from torch import Tensor
 
 from modeling.batching import map_in_batches
 from reward_servers.logic.relations import Polarity
-from reward_servers.logic.words import tokens
+from reward_servers.logic.words import ARTICLES, tokens
 from reward_servers.models.classifier import Classifier, probabilities
 from reward_servers.models.deberta import checked_lengths
 from reward_servers.roles import Question
@@ -65,5 +65,7 @@ def sentence_words(text: str) -> Words:
 
 
 def _locate(before: str, slot: str, after: str) -> tuple[Words, int]:
-    left = tokens(before)
-    return (*left, *(tokens(slot) or [EMPTY_SLOT]), *sentence_words(after)), len(left)
+    left, middle = tokens(before), tokens(slot) or [EMPTY_SLOT]
+    # In "all [of the old] chairs", the first two words still belong to the quantifier.
+    skipped = next((i for i, word in enumerate(middle) if word != "of" and word not in ARTICLES), 0)
+    return (*left, *middle, *sentence_words(after)), len(left) + skipped

@@ -35,6 +35,7 @@ def edits_of(premise, conclusion):
         ("I saw|a dog", "I saw|a cat|or a dog", [("", "a cat or")]),
         ("the dog ran", "the dog|of the dog|ran", [("", "of the dog")]),
         ("every dog|ran", "some animal|ran", [("every", "some"), ("dog", "animal")]),
+        ("grizzly|bears ran", "wild|animals ran", [("grizzly bears", "wild animals")]),
         ("He doesn't run.", "he does not run", []),
         ("a dog barks", "dogs bark", [("a", "")]),
     ],

@@ -17,6 +17,7 @@ from reward_servers.roles import Models, Role
 KNOWN = {
     ("poodles", "dogs"): Relation.FORWARD,
     ("small", ""): Relation.FORWARD,
+    ("", "or cats"): Relation.FORWARD,
     ("all", "some"): Relation.FORWARD,
     ("some", "no"): Relation.NEGATION,
 }
@@ -55,6 +56,9 @@ class TableModels(Models):
         ("all dogs bark at night", "some dogs bark at small night", "unknown"),
         ("in june some dogs bark", "some dogs bark in june", "valid"),
         ("the cats chase the big dogs", "the big dogs chase the cats", "unknown"),
+        ("dogs or owls bark", "dogs, cats or owls bark", "valid"),
+        ("cats, dogs or owls bark", "dogs or owls bark", "unknown"),
+        ("no cats, dogs or owls bark", "no dogs or owls bark", "valid"),
         ("dogs bark", "", "unknown"),
         ("?", "dogs bark", "unknown"),
     ],

@@ -13,13 +13,14 @@ CONTEXTS = {
         "some [dogs] bark", "a few [dogs] bark", "every dog [barks]", "most dogs [bark]",
         "at least three [dogs] bark", "if it rains, we take a [bus]", "not every [dog] barks",
         "nobody left without a [coat]", "every dog that does not [bark] sleeps",
-        "she did not call, but she sent a [letter]", "[tom] does not swim",
+        "she did not call, but she sent a [letter]", "[tom] does not swim", "either tom or [mary] came",
     ],
     Polarity.DOWN: [
         "no [dogs] bark", "no dogs [bark]", "every [dog] barks", "few [dogs] bark", "few dogs [bark]",
         "at most three [dogs] bark", "at most three dogs [bark]", "he left without a [coat]",
         "she never eats [fish]", "if it [rains], we take a bus", "tom doesn't [swim]", "nobody [swims]",
         "any [child] can swim", "not every dog [barks]", "he refused to [swim]",
+        "all [of the old] chairs broke",
     ],
     Polarity.NONE: ["most [dogs] bark", "exactly three [dogs] bark", "exactly three dogs [bark]"],
 }  # fmt: skip
