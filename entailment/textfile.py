@@ -9,7 +9,7 @@ from entailment.errors import InputError, require
 
 
 def read_lines(path: Path) -> list[str]:
-    """The lines of a UTF-8 file, without their endings or the blank lines at its end."""
+    """The lines of a UTF-8 file, without their endings."""
     try:
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
@@ -17,7 +17,7 @@ def read_lines(path: Path) -> list[str]:
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text (at byte {error.start}). Save it as UTF-8.") from error
     require("\0" not in text, f"{path} is not UTF-8 text (it holds NUL bytes). Save it as UTF-8.")
-    return text.rstrip().split("\n") if text.strip() else []
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:

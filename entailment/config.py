@@ -1,0 +1,52 @@
+"""Which problems a run uses, and how its trees are scored."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from entailment import entailmentbank
+from entailment.dataset import SPLITS, TASKS, Split, read_split
+from entailment.errors import require
+
+SAMPLE = Path(__file__).with_name("sample")
+SIMILARITIES = ("bleurt", "token-f1")
+BLEURT = "Elron/bleurt-large-512"
+
+
+@dataclass(kw_only=True)
+class DataConfig:
+    name: str = "sample"
+    """`sample` or `entailmentbank`."""
+    root: str | None = None
+    """A folder in the official layout, read in place of the named data."""
+    task: int = 1
+    split: str = "dev"
+    """The split of the final table. Training uses train, and every choice is made on dev."""
+    limit: int | None = None
+    """Use only the first problems of each split."""
+    url: str = entailmentbank.URL
+
+    def __post_init__(self) -> None:
+        require(self.name in ("sample", "entailmentbank"), "data must be sample or entailmentbank.")
+        require(self.task in TASKS, "data.task must be 1, 2 or 3.")
+        require(self.split in SPLITS, "data.split must be train, dev or test.")
+        require(self.limit is None or self.limit > 0, "data.limit must be positive.")
+
+    def load(self, split: str) -> Split:
+        if self.root is not None:
+            root = Path(self.root).expanduser()
+        elif self.name == "sample":
+            require(self.task != 3 and split != "test", "The sample has Tasks 1 and 2, with train and dev.")
+            root = SAMPLE
+        else:
+            root = entailmentbank.fetch(self.task, split, self.url)
+        return read_split(root, self.task, split).head(self.limit)
+
+
+@dataclass(kw_only=True)
+class ScoringConfig:
+    similarity: str = "bleurt"
+    """Judges intermediate conclusions. Only `bleurt` gives figures comparable with published ones."""
+    bleurt: str = BLEURT
+
+    def __post_init__(self) -> None:
+        require(self.similarity in SIMILARITIES, "scoring.similarity must be bleurt or token-f1.")

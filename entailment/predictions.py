@@ -1,0 +1,84 @@
+"""Files of predicted proofs, in the two official formats."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from entailment.dataset import Split
+from entailment.errors import InputError, require
+from entailment.notation import read_proof
+from entailment.official import Prediction, written_steps
+from entailment.textfile import read_json_lines, read_lines
+
+PROOF_SLOT = re.compile(r"\$proof\$\s*=(.*?)(?=\$\w+\$\s*=|\Z)")
+
+
+@dataclass(frozen=True)
+class PredictionFile:
+    predictions: list[Prediction]
+    """In the order of the split's rows."""
+    malformed: dict[int, str]
+    """By problem number, from 1: why that proof is not a well-formed tree. It is scored all the same."""
+
+
+def write_predictions(path: Path, proofs: Iterable[str]) -> None:
+    path.write_text("".join(f"$proof$ = {proof}\n" for proof in proofs), encoding="utf-8")
+
+
+def read_predictions(path: Path, split: Split) -> PredictionFile:
+    predictions, flaws = (_read_json if path.suffix.lower() == ".jsonl" else _read_tsv)(path, split)
+    for number, (prediction, row) in enumerate(zip(predictions, split.given, strict=True), 1):
+        if flaw := _flaw(prediction.proof, prediction.facts or row.facts):
+            flaws[number] = flaw
+    return PredictionFile(predictions, dict(sorted(flaws.items())))
+
+
+def _read_tsv(path: Path, split: Split) -> tuple[list[Prediction], dict[int, str]]:
+    lines = read_lines(path)
+    while len(lines) > len(split.given) and not lines[-1].strip():
+        lines.pop()
+    _check_count(path, len(lines), split)
+    predictions, flaws = [], {}
+    for number, line in enumerate(lines, 1):
+        if not (slot := PROOF_SLOT.search(line)):
+            flaws[number] = "'$proof$ =' is missing"
+        predictions.append(Prediction(slot[1] if slot else line))
+    return predictions, flaws
+
+
+def _read_json(path: Path, split: Split) -> tuple[list[Prediction], dict[int, str]]:
+    records = list(read_json_lines(path))
+    _check_count(path, len(records), split)
+    predictions = []
+    for (place, record), row in zip(records, split.given, strict=True):
+        require(record.get("id") == row.id, f"{place}: expected the id {row.id}, in the order of the data.")
+        try:
+            sources = record.get("worldtree_provenance") if split.task == 3 else None
+            facts = {name: source["original_text"] for name, source in sources.items()} if sources else None
+            predictions.append(Prediction(record["slots"]["proof"].strip(";"), facts))
+        except (AttributeError, KeyError, TypeError) as error:
+            raise InputError(
+                f"{place}: expected 'slots' with a 'proof', and any 'worldtree_provenance' as names "
+                "with an 'original_text'."
+            ) from error
+    return predictions, {}
+
+
+def _check_count(path: Path, count: int, split: Split) -> None:
+    require(
+        count == len(split.given),
+        f"{path} has {count} lines, but Task {split.task} {split.name} has {len(split.given)} problems. "
+        "Give one line for each problem, in the order of the data, with no header.",
+    )
+
+
+def _flaw(proof: str, facts: Iterable[str]) -> str | None:
+    try:
+        steps = read_proof(proof, set(facts))
+    except InputError as error:
+        return str(error)
+    if [(list(step.premises), step.name) for step in steps] != list(written_steps(proof)):
+        return "the official scorer misreads its spacing: write ' & ', ' -> ' and '; '"
+    used = {premise for step in steps for premise in step.premises}
+    return next((f"{step.name} is never used" for step in steps[:-1] if step.name not in used), None)

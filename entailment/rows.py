@@ -1,0 +1,71 @@
+"""Rows of a data file: EntailmentBank's own, or the short form with a list of `facts`."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from entailment.errors import InputError, require
+from entailment.notation import ROOT, WrittenStep, read_proof
+from entailment.textfile import read_json_lines
+
+FACT_NAME = re.compile(r"sent\d+")
+
+
+@dataclass(frozen=True)
+class Row:
+    id: str
+    hypothesis: str
+    facts: dict[str, str]
+    """By name, as in `sent1`."""
+    proof: tuple[WrittenStep, ...]
+    conclusions: dict[str, str]
+    """The gold conclusions by name. EntailmentBank also lists the hypothesis here, as the last `intN`."""
+
+
+def read_rows(path: Path, *, with_proofs: bool) -> list[Row]:
+    rows: list[Row] = []
+    for place, record in read_json_lines(path):
+        try:
+            row = _row(record, default_id=f"row-{len(rows) + 1}")
+            rows.append(_with_proof(row, record) if with_proofs else row)
+        except InputError as error:
+            raise InputError(f"{place}: {error}.") from error
+    require(rows, f"{path} holds no problems.")
+    return rows
+
+
+def _row(record: dict[str, Any], default_id: str) -> Row:
+    hypothesis, facts = record.get("hypothesis"), _facts(record)
+    require(_is_sentence(hypothesis), "'hypothesis' must be a sentence")
+    require(isinstance(facts, dict) and facts, "the row needs 'facts' (a list of sentences) or a 'context'")
+    for name, fact in facts.items():
+        require(FACT_NAME.fullmatch(name), f"facts are named sent1, sent2 and so on, not {name!r}")
+        require(_is_sentence(fact), f"{name} must be a sentence")
+    return Row(str(record.get("id") or default_id), str(hypothesis), facts, (), {})
+
+
+def _facts(record: dict[str, Any]) -> Any:
+    if isinstance(facts := record.get("facts"), list):
+        return {f"sent{number}": fact for number, fact in enumerate(facts, 1)}
+    if facts or (facts := _meta(record, "triples")):
+        return facts
+    _, *parts = re.split(r"\b(sent\d+):", str(record.get("context", "")))
+    require(len(set(parts[::2])) == len(parts[::2]), "'context' gives two facts the same name")
+    return {name: text.strip() for name, text in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def _with_proof(row: Row, record: dict[str, Any]) -> Row:
+    require(isinstance(record.get("proof"), str), "'proof' must be text in EntailmentBank's notation")
+    proof = tuple(read_proof(record["proof"], row.facts))
+    written = {step.name: step.text for step in proof if step.name != ROOT}
+    return replace(row, proof=proof, conclusions=_meta(record, "intermediate_conclusions") or written)
+
+
+def _meta(record: dict[str, Any], key: str) -> Any:
+    meta = record.get("meta")
+    return meta.get(key) if isinstance(meta, dict) else None
+
+
+def _is_sentence(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
