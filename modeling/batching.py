@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 
 Item = TypeVar("Item")
@@ -35,10 +36,15 @@ def map_in_batches(
     return [results[i] for i in range(len(items))]
 
 
+def send(values: ArrayLike, device: torch.device, dtype: torch.dtype | None = None) -> Tensor:
+    """A tensor on the device, without waiting for the work that is queued there."""
+    return torch.as_tensor(values, dtype=dtype).to(device, non_blocking=True)
+
+
 def pad(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> tuple[Tensor, Tensor]:
     """The rows as one [B, L] tensor, and the mask that is true on their own entries."""
     lengths = np.array([len(row) for row in rows])
     mask = np.arange(lengths.max()) < lengths[:, None]
     padded = np.full(mask.shape, fill, dtype=np.int64)
     padded[mask] = [entry for row in rows for entry in row]
-    return torch.from_numpy(padded).to(device), torch.from_numpy(mask).to(device)
+    return send(padded, device), send(mask, device)

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from torch import Tensor, nn
 
 Sample = TypeVar("Sample")
+Scored = TypeVar("Scored", contravariant=True)
 
 
 class Loss(NamedTuple):
@@ -16,16 +17,18 @@ class Loss(NamedTuple):
     metrics: dict[str, float]
 
 
-class Objective(Protocol[Sample]):
+class Criterion(Protocol[Scored]):
+    def tokens(self, sample: Scored) -> int:
+        """The sample's length, by which batches are formed."""
+
+    def loss(self, samples: Sequence[Scored]) -> Loss:
+        """Enters autocast itself, because DeepSpeed turns off one that is entered around it."""
+
+
+class Objective(Criterion[Sample], Protocol[Sample]):
     @property
     def model(self) -> nn.Module:
         """Already on its device. Parameters under `model.heads` are new, and learn at the head rate."""
 
     def samples(self, rng: Random) -> list[Sample]:
         """One epoch, in any order. Every epoch has the same number of samples."""
-
-    def tokens(self, sample: Sample) -> int:
-        """The sample's length, by which batches are formed."""
-
-    def loss(self, samples: Sequence[Sample]) -> Loss:
-        """Enters autocast itself, because DeepSpeed turns off one that is entered around it."""

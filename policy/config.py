@@ -1,0 +1,46 @@
+"""Settings of the policy."""
+
+from dataclasses import dataclass
+
+from entailment.errors import require
+from modeling.precision import check_device, check_precision
+
+
+@dataclass(kw_only=True)
+class Architecture:
+    """What a model folder fixes."""
+
+    model: str = "google/flan-t5-small"
+    """Any T5, by hub name or folder."""
+    lora_rank: int = 0
+    """0 tunes T5's own weights."""
+    tune_embeddings: bool = False
+    """Also tune the token, position and output embeddings, which are nearly half of a small T5."""
+    pointer: bool = True
+    """Whether T5 takes part in choosing premises. It writes the conclusions either way."""
+    overlap: bool = True
+    """Whether the word-overlap scorer does."""
+
+    def __post_init__(self) -> None:
+        require(self.pointer or self.overlap, "policy.pointer and policy.overlap cannot both be off.")
+        require(self.lora_rank >= 0, "policy.lora_rank must not be negative.")
+        require(not (self.lora_rank and self.tune_embeddings), "LoRA does not tune the embeddings.")
+
+
+@dataclass(kw_only=True)
+class PolicyConfig(Architecture):
+    folder: str | None = None
+    """Start from this Treeward model folder, whose architecture then replaces the one above."""
+    dropout: float = 0.1
+    """In the warm start. PPO has none, or its ratios would not start at 1."""
+    abduction: float = 0.1
+    """Share of gold steps on which the warm start also learns to write a missing premise."""
+    device: str = "auto"
+    precision: str = "auto"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_device(self.device)
+        check_precision(self.precision)
+        require(0 <= self.dropout < 1, "policy.dropout must be at least 0 and below 1.")
+        require(0 <= self.abduction <= 1, "policy.abduction must be between 0 and 1.")

@@ -1,0 +1,46 @@
+"""English content words, and how rare each one is."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import snowballstemmer
+
+STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """a an the this that these those it its they their them s of in on at to for from by with as into and
+        or if then when is are was were be been being has have had do does will would can kind kinds mean
+        means something""",
+    )
+)
+_stemmer = snowballstemmer.stemmer("english")
+_stem = lru_cache(maxsize=1 << 16)(_stemmer.stemWord)
+
+
+@lru_cache(maxsize=1 << 16)
+def stems(sentence: str) -> tuple[str, ...]:
+    """Distinct, in order of appearance."""
+    words = re.findall(r"\w+", sentence.lower())
+    return tuple(dict.fromkeys(_stem(word) for word in words if word not in STOP_WORDS))
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    sentences: int
+    counts: dict[str, int]
+    """In how many of the training sentences each stem occurs."""
+
+    @classmethod
+    def of(cls, sentences: Iterable[str]) -> Self:
+        distinct = set(sentences)
+        counts = Counter(stem for sentence in distinct for stem in stems(sentence))
+        return cls(len(distinct), dict(sorted(counts.items())))
+
+    def weight(self, stem: str) -> float:
+        """Inverse document frequency, scaled so that an unseen stem weighs 1."""
+        return 1 - math.log1p(self.counts.get(stem, 0)) / math.log(self.sentences + 2)

@@ -1,0 +1,157 @@
+"""The policy: one T5 that chooses premises, writes conclusions and values states."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from entailment.state import Action, State
+from modeling.adapters import add_lora
+from modeling.batching import map_in_batches, send
+from modeling.hardware import Hardware
+from policy.actions import Candidate, Logits, log_probabilities, top_actions
+from policy.config import Architecture
+from policy.critic import Critic
+from policy.lexicon import Lexicon
+from policy.overlap import OverlapScorer, read_words
+from policy.pointer import Pointer, sentence_vectors
+from policy.rules import Rules
+from policy.t5 import T5
+from policy.text import Prompt, Vocabulary, state_prompt
+from policy.writer import Writer, Written
+
+LORA_TARGETS = ("q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo")
+INFERENCE_TOKENS = {"cpu": 4096, "cuda": 65536}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    candidates: list[Candidate]
+    value: float
+
+
+class Assessment(NamedTuple):
+    logp: Tensor  # [B, K]
+    value: Tensor  # [B]
+
+
+class Policy(nn.Module):
+    def __init__(
+        self, t5: Any, tokenizer: Any, lexicon: Lexicon, architecture: Architecture, hardware: Hardware
+    ) -> None:
+        super().__init__()
+        self.architecture, self.lexicon, self.hardware = architecture, lexicon, hardware
+        self.token_budget = INFERENCE_TOKENS[hardware.device.type]
+        self.t5 = T5(t5)
+        if architecture.lora_rank:
+            add_lora(t5, architecture.lora_rank, LORA_TARGETS)
+        elif not architecture.tune_embeddings:
+            for module in (t5.lm_head, *(m for m in t5.modules() if isinstance(m, nn.Embedding))):
+                module.requires_grad_(False)
+        width = t5.config.d_model
+        self.pointer = Pointer(width, t5.shared.weight.std().item()) if architecture.pointer else None
+        self.heads = OverlapScorer() if architecture.overlap else None
+        self.critic = Critic(width if architecture.pointer else 0)
+        self.to(hardware.device).eval()
+        self.vocabulary = Vocabulary(tokenizer)
+        self.writer = Writer(self.t5, self.vocabulary)
+
+    def for_inference(self) -> "Policy":
+        """Store T5's matrices as autocast would cast them. The numbers stay those of the learner."""
+        for module in self.t5.modules():
+            if isinstance(module, nn.Linear) and module.weight is not self.t5.model.shared.weight:
+                module.weight.data = module.weight.data.to(self.hardware.dtype)
+        return self.eval()
+
+    def length(self, prompt: Prompt) -> int:
+        return len(self.vocabulary.encode(prompt))
+
+    def assess(self, states: Sequence[State], actions: Sequence[Sequence[Action]]) -> Assessment:
+        """The log-probabilities of each state's actions, and its value. Equal rows are computed once."""
+        rows = [(state, tuple(own)) for state, own in zip(states, actions, strict=True)]
+        distinct = {row: index for index, row in enumerate(dict.fromkeys(rows))}
+        reading = _Reading(self, [state for state, _ in distinct])
+        logp, openings = log_probabilities(reading, reading.rules, [own for _, own in distinct])
+        index = send([distinct[row] for row in rows], logp.device)
+        return Assessment(logp[index], reading.values(openings)[index])
+
+    def token_logps(
+        self, prompts: Sequence[Prompt], targets: Sequence[tuple[int, ...]], temperature: float = 1.0
+    ) -> list[Tensor]:
+        """The log-probability of each token of each target. Equal rows are computed once."""
+        rows = list(zip(prompts, targets, strict=True))
+        by_row = {}
+        if distinct := [(prompt, target) for prompt, target in dict.fromkeys(rows) if target]:
+            with self.hardware.autocast():
+                flat = self.writer.log_probabilities(distinct, temperature)
+            by_row = dict(zip(distinct, flat.split([len(target) for _, target in distinct]), strict=True))
+        nothing = torch.zeros(0, device=self.hardware.device)
+        return [by_row.get(row, nothing) for row in rows]
+
+    @torch.no_grad()
+    def propose(self, states: Sequence[State], k: int) -> list[Proposal]:
+        """The top k actions and the value of each state, from one encoder pass for each distinct one."""
+
+        def search(batch: list[State]) -> list[Proposal]:
+            reading = _Reading(self, batch)
+            found, openings = top_actions(reading, reading.rules, k)
+            return list(map(Proposal, found, reading.values(openings).tolist()))
+
+        distinct = list(dict.fromkeys(states))
+        lengths = [self.length(state_prompt(state)) for state in distinct]
+        proposals = map_in_batches(search, distinct, lengths, self.token_budget)
+        by_state = dict(zip(distinct, proposals, strict=True))
+        return [by_state[state] for state in states]
+
+    @torch.no_grad()
+    def write(
+        self, prompts: Sequence[Prompt], temperature: float = 1.0, rng: torch.Generator | None = None
+    ) -> list[Written]:
+        """A sentence for each prompt: sampled with `rng`, greedy without one."""
+        with self.hardware.autocast():
+            return map_in_batches(
+                lambda batch: self.writer.write(batch, temperature, rng),
+                prompts,
+                [self.length(prompt) for prompt in prompts],
+                2 * self.token_budget,  # decoding is bound by reading the weights
+            )
+
+
+class _Reading:
+    """A batch of states, encoded once, that scores any number of premise sets."""
+
+    def __init__(self, policy: Policy, states: Sequence[State]) -> None:
+        for state in states:
+            policy.vocabulary.check_fits(state)
+        self.policy, self.states = policy, states
+        self.rules = Rules(states, policy.hardware.device)
+        self.summary = torch.zeros(len(states), 0, device=policy.hardware.device)
+        if policy.heads:
+            self.words = read_words(states, policy.lexicon, self.rules.unused)
+        if policy.pointer:
+            prompts, vocabulary = [state_prompt(state) for state in states], policy.vocabulary
+            with policy.hardware.autocast():
+                encoded, self.memory = policy.t5.encode([vocabulary.encode(prompt) for prompt in prompts])
+            vectors = sentence_vectors(
+                encoded, [[len(vocabulary.tokens(p)) for p in parts] for parts in prompts]
+            )
+            self.summary, self.vectors = vectors[:, 0], vectors[:, 1:]
+
+    def __call__(self, members: Tensor) -> Logits:
+        policy, (size, queries, count) = self.policy, members.shape
+        add, end = torch.zeros_like(members), members.new_zeros(size, queries, 3)
+        if policy.pointer:
+            inputs = policy.pointer.queries(self.vectors, members)
+            with policy.hardware.autocast():
+                decoded = policy.t5.probe(inputs, self.memory)
+            add, end = policy.pointer(decoded, self.vectors)
+        if policy.heads:
+            grown = torch.maximum(members[:, :, None], torch.eye(count + 1, count, device=members.device))
+            scores = policy.heads(self.words, grown.flatten(1, 2)).unflatten(1, (queries, count + 1))
+            add, end = add + scores[:, :, :-1, 0], end + scores[:, :, -1]
+        return Logits(add, end)
+
+    def values(self, openings: Tensor) -> Tensor:
+        return self.policy.critic(self.states, self.summary, openings)

@@ -1,0 +1,121 @@
+"""Scores sets of premises by the words that they share with each other, the hypothesis and the rest.
+
+A small T5 needs many more gold steps than EntailmentBank has to discover this for itself.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from entailment.state import State
+from modeling.batching import send
+from policy.lexicon import Lexicon, stems
+
+FORMS = [re.compile(form, re.IGNORECASE) for form in (r"\bkinds? of\b", r"^(if|when|as)\b", r"\bmeans?\b")]
+SENTENCE_FEATURES = len(FORMS) + 11
+SET_FEATURES = 58
+WIDTH = 96
+TINY = 1e-6
+
+
+@dataclass(frozen=True)
+class Words:
+    """The stems of a batch of states: N sentences and W stems at most."""
+
+    has: Tensor  # [B, N, W], 0 or 1
+    weights: Tensor  # [B, W, 4]: (in the hypothesis, not in it) x (rarity, rarity within the state)
+    links: Tensor  # [B, N, N], cosine between sentences
+    unused: Tensor  # [B, N]
+    sentences: Tensor  # [B, N, SENTENCE_FEATURES]
+    context: Tensor  # [B, 2]
+
+
+def read_words(states: Sequence[State], lexicon: Lexicon, unused: Tensor) -> Words:
+    tables = [{s: i for i, s in enumerate(stems(" ".join((st.hypothesis, *st.sentences))))} for st in states]
+    size, count, width = *unused.shape, max(1, *map(len, tables))
+    has_, weight_ = np.zeros((size, 1 + count, width), np.float32), np.zeros((size, width), np.float32)
+    marks_ = np.zeros((size, count, len(FORMS) + 5), np.float32)
+    for row, (state, table) in enumerate(zip(states, tables, strict=True)):
+        weight_[row, : len(table)] = [lexicon.weight(stem) for stem in table]
+        for number, sentence in enumerate((state.hypothesis, *state.sentences)):
+            has_[row, number, [table[stem] for stem in stems(sentence)]] = 1
+        marks_[row, : len(state.sentences)] = [_marks(state, n) for n in range(len(state.sentences))]
+    context_ = np.array([(state.exhaustive, np.log1p(len(state.steps))) for state in states], np.float32)
+    both, weight, marks, context = (send(a, unused.device) for a in (has_, weight_, marks_, context_))
+
+    target, has, unused = both[:, 0], both[:, 1:], unused.float()
+    local = weight / (unused[:, None] @ has)[:, 0].clamp(min=1)
+    weights = torch.stack([w * side for side in (target, 1 - target) for w in (weight, local)], -1)
+    unit = F.normalize(has * weight[:, None], dim=-1)
+    links = unit @ unit.mT * (1 - torch.eye(count, device=has.device))
+    wanted, own = (has @ weights)[..., 0], (has @ weight[..., None])[..., 0]
+    recall = wanted / (weights[..., 0].sum(-1, keepdim=True) + TINY)
+    shares = [unused, own.log1p(), wanted / (own + TINY), recall, recall - recall.amax(1, keepdim=True)]
+    sentences = torch.cat([marks, torch.stack([*shares, (links * unused[:, None]).amax(-1)], -1)], -1)
+    return Words(has, weights, links, unused, sentences, context)
+
+
+def _marks(state: State, number: int) -> list[bool]:
+    sentence = state.sentences[number]
+    own, target, derived = stems(sentence), stems(state.hypothesis), number >= len(state.facts)
+    return [
+        *(bool(form.search(sentence)) for form in FORMS),
+        derived,
+        derived and number == len(state.sentences) - 1,
+        own[:1] == target[:1],
+        bool(own) and own[0] in target,
+        bool(own) and own[-1] in target,
+    ]
+
+
+class OverlapScorer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sentence = nn.Sequential(nn.Linear(SENTENCE_FEATURES, WIDTH), nn.GELU(), nn.Linear(WIDTH, WIDTH))
+        self.set = nn.Linear(SET_FEATURES, WIDTH)
+        self.out = nn.Sequential(nn.GELU(), nn.Linear(WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, 3))
+
+    def forward(self, words: Words, members: Tensor) -> Tensor:
+        """For sets [B, M, N], logits [B, M, 3]: to reach the set, to end a step on it, to end the tree on it."""
+        pooled = F.normalize(members, p=1, dim=-1) @ self.sentence(words.sentences)
+        return self.out(self.set(_set_features(words, members)) + pooled)
+
+
+def _set_features(words: Words, members: Tensor) -> Tensor:
+    others = words.unused[:, None] * (1 - members)
+    inside, outside = members @ words.has, (others @ words.has).clamp(max=1)
+    # The weight of the stems that the set holds never, once or more often, in and out of the hypothesis and
+    # of the other sentences. Shared by the set and found nowhere else is a bridge term, which a step uses up.
+    held = [(inside == 0).float(), (inside == 1).float(), (inside > 1).float()]
+    everywhere = torch.stack([stems_ @ words.weights for stems_ in held], -2)  # [B, M, 3, 4]
+    elsewhere = torch.stack([stems_ * outside @ words.weights for stems_ in held], -2)
+    mass = torch.stack([elsewhere, (everywhere - elsewhere).clamp(min=0)], -2)  # [B, M, 3, 2, 4]
+    own, wanted = mass[:, :, 1:, :, ::2].flatten(2), mass[..., :2].flatten(2, 3)
+
+    size, left, linked = members.sum(-1), others.sum(-1), members @ words.links
+    scalars = [
+        *((size == n).float() for n in (1, 2, 3)),
+        size.log1p(),
+        *((left == n).float() for n in (0, 1)),
+        left.log1p(),
+        size - (members * words.unused[:, None]).sum(-1),
+        linked.masked_fill(members == 0, 1).amin(-1),
+        (linked * members).amax(-1),
+        (linked * others).amax(-1),
+        (linked * others).sum(-1).log1p(),
+    ]
+    return torch.cat(
+        [
+            mass.flatten(2).log1p(),
+            F.normalize(own, p=1, dim=-1, eps=1e-3),
+            F.normalize(wanted, p=1, dim=-2, eps=1e-3).flatten(2),
+            torch.stack(scalars, -1),
+            words.context[:, None].expand(-1, members.shape[1], -1),
+        ],
+        -1,
+    )

@@ -1,0 +1,67 @@
+"""Making a new policy, and keeping one in a model folder."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, fields, replace
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from transformers import AutoConfig, AutoTokenizer, T5ForConditionalGeneration
+
+from entailment.errors import require
+from modeling.folder import read_model, replacing, write_model
+from modeling.hardware import Hardware
+from modeling.pretrained import load_pretrained
+from policy.config import Architecture, PolicyConfig
+from policy.lexicon import Lexicon
+from policy.model import Policy
+
+KIND, T5_FOLDER, LEXICON = "policy", "t5", "lexicon.json"
+
+
+def create_policy(config: PolicyConfig, sentences: Iterable[str]) -> Policy:
+    """The policy that training starts from. A new one weighs words by their rarity in `sentences`."""
+    hardware = Hardware.choose(config.device, config.precision)
+    if config.folder is not None:
+        return load_policy(Path(config.folder).expanduser(), hardware)
+    architecture = Architecture(**{field.name: getattr(config, field.name) for field in fields(Architecture)})
+    if (folder := Path(config.model).expanduser()).is_dir():
+        architecture = replace(architecture, model=str(folder.resolve()))
+    return _build(architecture.model, Lexicon.of(sentences), architecture, hardware)
+
+
+def save_policy(policy: Policy, folder: Path) -> None:
+    """A tuned T5 is stored whole, as transformers reads it. With LoRA, the folder names its base instead."""
+    with replacing(folder) as draft:
+        if not policy.architecture.lora_rank:
+            policy.t5.model.save_pretrained(draft / T5_FOLDER)
+            policy.vocabulary.tokenizer.save_pretrained(draft / T5_FOLDER)
+        (draft / LEXICON).write_text(json.dumps(asdict(policy.lexicon)), encoding="utf-8")
+        write_model(draft, KIND, asdict(policy.architecture), _own_weights(policy))
+
+
+def load_policy(folder: Path, hardware: Hardware) -> Policy:
+    settings, weights = read_model(folder, KIND)
+    architecture = Architecture(**settings)
+    source = architecture.model if architecture.lora_rank else str(folder / T5_FOLDER)
+    require((folder / LEXICON).is_file(), f"The model folder {folder} has no {LEXICON}.")
+    lexicon = Lexicon(**json.loads((folder / LEXICON).read_text(encoding="utf-8")))
+    policy = _build(source, lexicon, architecture, hardware)
+    require(
+        weights.keys() == _own_weights(policy).keys(), f"The weights in {folder} do not fit its settings."
+    )
+    policy.load_state_dict(weights, strict=False)
+    return policy
+
+
+def _build(source: str, lexicon: Lexicon, architecture: Architecture, hardware: Hardware) -> Policy:
+    kind = load_pretrained(AutoConfig, source).model_type
+    require(kind == "t5", f"The policy must be a T5, but {source} is a {kind} model.")
+    t5 = load_pretrained(T5ForConditionalGeneration, source, dtype=torch.float32)
+    return Policy(t5, load_pretrained(AutoTokenizer, source), lexicon, architecture, hardware)
+
+
+def _own_weights(policy: Policy) -> dict[str, Tensor]:
+    weights = policy.state_dict()
+    return {name: weights[name] for name in weights if not name.startswith("t5.") or ".lora_" in name}
