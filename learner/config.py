@@ -7,7 +7,7 @@ from entailment.errors import require
 
 @dataclass(kw_only=True)
 class EngineConfig:
-    rate: float = 4e-4
+    rate: float = 7e-4
     head_rate: float = 3e-3
     """For parameters that have no pretraining."""
     weight_decay: float = 0.0
@@ -24,6 +24,9 @@ class EngineConfig:
         require(min(self.batch_size, self.token_budget) > 0, "batch_size and token_budget must be positive.")
         require(self.zero in (0, 1), "zero must be 0 or 1.")
 
+    def rate_of(self, parameter: str) -> float:
+        return self.head_rate if parameter.startswith("heads.") else self.rate
+
 
 @dataclass(kw_only=True)
 class FitConfig(EngineConfig):
@@ -36,3 +39,50 @@ class FitConfig(EngineConfig):
         super().__post_init__()
         require(self.epochs >= 0, "epochs must not be negative.")
         require(0 <= self.warmup < 1, "warmup must be at least 0 and below 1.")
+
+
+@dataclass(kw_only=True)
+class PpoConfig(EngineConfig):
+    updates: int = 24
+    problems: int = 32
+    """For each update."""
+    episodes: int = 4
+    """For each of those problems."""
+    epochs: int = 2
+    """Passes over each update's episodes."""
+    rate: float = 1e-5
+    head_rate: float = 1e-4
+    critic_rate: float = 3e-3
+    batch_size: int = 64
+    critic_updates: int = 1
+    """The first updates fit only the value head, so that the policy never follows an untrained one."""
+    gamma: float = 1.0
+    gae_lambda: float = 0.9
+    """0 gives NLDR's Eq. 9."""
+    successor: str = "time"
+    """What follows a step: the next in `time`, or the steps that are its `parent` in the tree."""
+    center: bool = True
+    """Compare the actions taken from one state with each other, and scale advantages to unit variance."""
+    clip: float = 0.2
+    entropy: float = 0.0
+    kl: float = 0.1
+    """Weight of the divergence from the warm start."""
+    supervised: float = 0.1
+    """Weight of the warm start's loss on the same problems."""
+    checkpoint_seconds: float = 300
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(
+            min(self.problems, self.episodes, self.epochs) > 0,
+            "ppo.problems, episodes and epochs must be positive.",
+        )
+        for name in ("updates", "critic_updates", "critic_rate", "clip", "entropy", "kl", "supervised"):
+            require(getattr(self, name) >= 0, f"ppo.{name} must not be negative.")
+        require(
+            0 <= self.gamma <= 1 and 0 <= self.gae_lambda <= 1, "ppo.gamma and gae_lambda must be in [0, 1]."
+        )
+        require(self.successor in ("time", "parent"), "ppo.successor must be time or parent.")
+
+    def rate_of(self, parameter: str) -> float:
+        return self.critic_rate if parameter.startswith("critic.") else super().rate_of(parameter)

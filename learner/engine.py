@@ -1,9 +1,12 @@
 """The DeepSpeed engine behind all training."""
 
+import atexit
 import logging
 import math
 import os
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +15,8 @@ from torch import nn
 
 from entailment.errors import TreewardError
 from learner.config import EngineConfig
-from modeling.objective import Loss
+from modeling.batching import by_token_budget
+from modeling.objective import Criterion, Loss, Sample
 
 TAG = "engine"
 
@@ -21,17 +25,17 @@ class Engine:
     """Accumulates any number of backward passes, then takes one clipped AdamW step."""
 
     def __init__(self, model: nn.Module, config: EngineConfig) -> None:
-        trained = [(name, weight) for name, weight in model.named_parameters() if weight.requires_grad]
-        body = [weight for name, weight in trained if not name.startswith("heads.")]
-        heads = [weight for name, weight in trained if name.startswith("heads.")]
-        groups = [(part, rate) for part, rate in ((body, config.rate), (heads, config.head_rate)) if part]
-        self._rates = [rate for _, rate in groups]
+        groups: dict[float, list[nn.Parameter]] = defaultdict(list)
+        for name, weight in model.named_parameters():
+            if weight.requires_grad:
+                groups[config.rate_of(name)].append(weight)
+        self._rates, self._token_budget = list(groups), config.token_budget
         self._optimizer = torch.optim.AdamW(
-            [{"params": part, "lr": rate} for part, rate in groups],
+            [{"params": weights, "lr": rate} for rate, weights in groups.items()],
             weight_decay=config.weight_decay,
             fused=True,
         )
-        self._engine, *_ = _import_deepspeed(trained[0][1].device).initialize(
+        self._engine, *_ = _import_deepspeed(next(model.parameters()).device).initialize(
             model=_Forward(model),
             optimizer=self._optimizer,
             config={
@@ -44,13 +48,21 @@ class Engine:
         self.rank: int = torch.distributed.get_rank()
         self.ranks: int = torch.distributed.get_world_size()
 
-    def backward(self, compute: Callable[[], Loss], weight: float) -> dict[str, float]:
-        """Add the gradient of `weight` times a loss to the sum over all ranks, and return its metrics."""
-        total, metrics = self._engine(compute)
-        if not math.isfinite(total.item()):
-            raise TreewardError(f"The loss is {total.item()}, so training stops. Try a lower rate.")
-        self._engine.backward(total * weight * self.ranks)  # DeepSpeed averages over ranks
-        return metrics
+    def accumulate(
+        self, criterion: Criterion[Sample], batch: Sequence[Sample], weight: float = 1.0
+    ) -> dict[str, float]:
+        """Add the gradient of the batch's mean loss, times `weight`. The metrics are this rank's means."""
+        share = batch[self.rank :: self.ranks]
+        if not share:  # a rank with nothing to do still needs gradients to send
+            share, weight = batch[:1], 0.0
+        sums: Counter[str] = Counter()
+        for indices in by_token_budget([criterion.tokens(sample) for sample in share], self._token_budget):
+            total, metrics = self._engine(partial(criterion.loss, [share[i] for i in indices]))
+            if not math.isfinite(total.item()):
+                raise TreewardError(f"The loss is {total.item()}, so training stops. Try a lower rate.")
+            self._engine.backward(total * (weight * self.ranks / len(batch)))  # DeepSpeed averages over ranks
+            sums.update(metrics)
+        return {name: total / len(share) for name, total in sums.items()}
 
     def step(self, rate_factor: float = 1.0) -> None:
         for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
@@ -93,4 +105,5 @@ def _import_deepspeed(device: torch.device) -> Any:
         torch.distributed.init_process_group(
             backend, store=torch.distributed.HashStore(), rank=0, world_size=1
         )
+        atexit.register(torch.distributed.destroy_process_group)
     return deepspeed

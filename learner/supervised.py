@@ -2,10 +2,8 @@
 
 import math
 import time
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 
 import torch
@@ -14,7 +12,6 @@ from entailment.errors import require
 from learner.checkpoints import Checkpoints
 from learner.config import FitConfig
 from learner.engine import Engine
-from modeling.batching import by_token_budget
 from modeling.objective import Objective, Sample
 
 POOL = 16
@@ -45,7 +42,7 @@ def fit(
                 continue
             started = time.monotonic()
             torch.manual_seed(Random(f"{seed} dropout {step}").getrandbits(63))
-            metrics = accumulate(engine, objective, batch, config.token_budget)
+            metrics = engine.accumulate(objective, batch)
             engine.step(rate_factor(step, steps, config.warmup))
             metrics["samples_per_second"] = len(batch) / (time.monotonic() - started)
             if time.monotonic() - saved_at >= config.checkpoint_seconds:
@@ -54,19 +51,6 @@ def fit(
                 saved_at = time.monotonic()
             yield FitStep(step, steps, metrics)
     objective.model.eval()
-
-
-def accumulate(
-    engine: Engine, objective: Objective[Sample], batch: Sequence[Sample], budget: int, weight: float = 1.0
-) -> dict[str, float]:
-    """Add the gradient of the batch's mean loss times `weight`, and return this rank's part of its metrics."""
-    share = batch[engine.rank :: engine.ranks]
-    sums: Counter[str] = Counter()
-    for indices in by_token_budget([objective.tokens(sample) for sample in share], budget):
-        sums.update(
-            engine.backward(partial(objective.loss, [share[i] for i in indices]), weight / len(batch))
-        )
-    return {name: total / len(share) for name, total in sums.items()}
 
 
 def rate_factor(step: int, steps: int, warmup: float) -> float:

@@ -1,0 +1,90 @@
+"""Turns problems into rewarded episodes, asking the servers while generation goes on."""
+
+import math
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+
+import torch
+
+from actors.config import RolloutConfig
+from actors.episode import Episode
+from actors.reference import with_reference
+from actors.rewards.base import Attempt, Reward
+from actors.rollout import Finished, roll_out
+from entailment.errors import require
+from entailment.problem import Problem
+from policy.model import Policy
+from reward_servers.roles import Models, RewardUnavailable, Role
+
+PATIENCE = 2
+"""Failed calls after which the rest of a job is dropped unasked, since each may wait out a deadline."""
+
+
+@dataclass
+class Harvest:
+    episodes: list[Episode] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    """Why episodes are missing. One whose reward cannot be had is dropped."""
+    rollout_seconds: float = 0.0
+    reward_seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Actor:
+    policy: Policy
+    config: RolloutConfig
+    reward: Reward
+    models: Models
+    reference: Policy | None = None
+
+    def collect(self, problems: Sequence[Problem], seed: int, *, to_learn: bool = True) -> Harvest:
+        """One episode for each entry of `problems`."""
+        harvest, started = Harvest(), time.monotonic()
+        rng = torch.Generator().manual_seed(seed)
+        stop = None if self.config.stop_similarity is None else self._stops
+        calls = []
+        with ThreadPoolExecutor(
+            1
+        ) as scorer:  # one thread, so that the servers' batches do not depend on timing
+            try:
+                for finished in roll_out(self.policy, [p.start for p in problems], self.config, rng, stop):
+                    calls.append(scorer.submit(self._score, problems, finished, harvest))
+            except RewardUnavailable as error:
+                harvest.failures.append(str(error))
+            harvest.rollout_seconds = time.monotonic() - started
+        for call in calls:
+            call.result()
+        if to_learn and self.reference:
+            steps = [transition for episode in harvest.episodes for transition in episode.transitions]
+            known = iter(with_reference(self.reference, steps, self.config.conclusion_temperature))
+            harvest.episodes = [
+                replace(episode, transitions=[next(known) for _ in episode.transitions])
+                for episode in harvest.episodes
+            ]
+        return harvest
+
+    def _score(self, problems: Sequence[Problem], finished: list[Finished], harvest: Harvest) -> None:
+        if len(harvest.failures) >= PATIENCE:
+            return
+        started = time.monotonic()
+        try:
+            rewards = self.reward([Attempt(problems[one.number], one.tree) for one in finished], self.models)
+        except RewardUnavailable as error:
+            harvest.failures.append(str(error))
+            return
+        name = type(self.reward).__name__
+        counts = [len(one.transitions) for one in finished]
+        require(list(map(len, rewards)) == counts, f"The reward {name} must give one value for each step.")
+        for (number, tree, transitions), own in zip(finished, rewards, strict=True):
+            episode = Episode(problems[number], tree, transitions, own)
+            require(
+                math.isfinite(episode.total),
+                f"The reward {name} gave {episode.total} on {episode.problem.id}.",
+            )
+            harvest.episodes.append(episode)
+        harvest.reward_seconds += time.monotonic() - started
+
+    def _stops(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+        return [score > self.config.stop_similarity for score in self.models.ask(Role.SIMILARITY, pairs)]

@@ -1,0 +1,30 @@
+"""The terms of the PPO loss, as pure functions. None is reduced, and `real` marks the slots that count."""
+
+import torch
+from torch import Tensor
+
+
+def renormalised(logp: Tensor, real: Tensor, temperature: float) -> Tensor:
+    """NLDR's Eq. 2 in logs, over [B, K] candidates. Padding comes out as 0, which no later term turns to NaN."""
+    return torch.where(real, torch.where(real, logp / temperature, -torch.inf).log_softmax(-1), 0)
+
+
+def clipped_surrogate(log_ratio: Tensor, advantage: Tensor, clip: float) -> Tensor:
+    """Minus the first term of Eq. 6. The paper calls it a loss, but it is to be maximised."""
+    ratio = log_ratio.exp()
+    return -torch.minimum(ratio * advantage, ratio.clamp(1 - clip, 1 + clip) * advantage)
+
+
+def entropy(logp: Tensor) -> Tensor:
+    """Eq. 8, summed over the renormalised candidates."""
+    return -(logp.exp() * logp).sum(-1)
+
+
+def divergence(logp: Tensor, reference: Tensor) -> Tensor:
+    """KL(policy || reference), exact over the renormalised candidates."""
+    return (logp.exp() * (logp - reference)).sum(-1)
+
+
+def sampled_divergence(logp: Tensor, reference: Tensor) -> Tensor:
+    """An unbiased estimate of KL(policy || reference) from the policy's samples, and never negative."""
+    return (reference - logp).expm1() - (reference - logp)

@@ -1,0 +1,69 @@
+"""One PPO update from a batch of episodes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from statistics import fmean
+
+from actors.config import RolloutConfig
+from actors.episode import Episode
+from learner.advantages import centred, generalised_advantages
+from learner.config import PpoConfig
+from learner.engine import Engine
+from learner.surrogate import Experience, Surrogate
+from policy.model import Policy
+from policy.warm_start import WarmStart
+
+
+class Ppo:
+    """Every rank is handed all episodes and takes its share of each minibatch."""
+
+    def __init__(self, policy: Policy, config: PpoConfig, rollout: RolloutConfig) -> None:
+        self.policy, self.config, self.rollout = policy, config, rollout
+        self.engine = Engine(policy, config)
+        policy.eval()
+
+    def update(self, episodes: Sequence[Episode], number: int, rng: Random) -> dict[str, float]:
+        """`number` counts from 1."""
+        config, samples = self.config, experiences(episodes, self.config)
+        surrogate = Surrogate(self.policy, config, self.rollout, critic_only=number <= config.critic_updates)
+        batches = [
+            batch for _ in range(config.epochs) for batch in _minibatches(samples, config.batch_size, rng)
+        ]
+        gold = WarmStart(self.policy, list(dict.fromkeys(episode.problem for episode in episodes)))
+        lessons = gold.samples(rng) if config.supervised and not surrogate.critic_only else []
+        rows = []
+        for index, batch in enumerate(batches):
+            row = self.engine.accumulate(surrogate, batch)
+            if share := lessons[index :: len(batches)]:
+                row |= self.engine.accumulate(gold, share, config.supervised)
+            self.engine.step()
+            rows.append(row)
+        metrics = {name: fmean(row[name] for row in rows if name in row) for name in rows[0]}
+        # Before the first optimizer step, any drift is a disagreement between actor and learner, or lag.
+        return metrics | {"logp_gap": rows[0]["drift"], "token_logp_gap": rows[0]["token_drift"]}
+
+
+def experiences(episodes: Sequence[Episode], config: PpoConfig) -> list[Experience]:
+    samples = []
+    for episode in episodes:
+        steps, count = episode.transitions, len(episode.transitions)
+        if config.successor == "parent":
+            successors = [episode.tree.parents(t) for t in range(count)]
+        else:
+            successors = [[t + 1] if t + 1 < count else [] for t in range(count)]
+        rewards, values = [reward.value for reward in episode.rewards], [step.value for step in steps]
+        advantages = generalised_advantages(rewards, values, successors, config.gamma, config.gae_lambda)
+        samples += [Experience(step, a, step.value + a) for step, a in zip(steps, advantages, strict=True)]
+    if not config.center:
+        return samples
+    advantages = centred([s.advantage for s in samples], [s.transition.state for s in samples])
+    return [replace(sample, advantage=a) for sample, a in zip(samples, advantages, strict=True)]
+
+
+def _minibatches(samples: list[Experience], size: int, rng: Random) -> list[list[Experience]]:
+    """Random and of even size, with the visits to one state together, so that it is encoded once."""
+    keys = {sample.transition.state: rng.random() for sample in samples}
+    order, count = sorted(samples, key=lambda s: keys[s.transition.state]), math.ceil(len(samples) / size)
+    return [order[len(order) * i // count : len(order) * (i + 1) // count] for i in range(count)]
