@@ -1,0 +1,67 @@
+"""From Hydra's overrides to checked dataclasses."""
+
+import itertools
+from collections.abc import Sequence
+from typing import cast
+
+from hydra import compose, initialize_config_module
+from hydra.core.config_store import ConfigStore
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.errors import HydraException, InstantiationException
+from hydra.utils import instantiate
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from actors.rewards.base import Reward
+from configs.schema import Config
+from entailment.errors import InputError, require
+
+ConfigStore.instance().store("schema", Config)
+OmegaConf.register_new_resolver(
+    "by_task", lambda task, *values: values[min(task, len(values)) - 1], replace=True
+)
+
+
+def load_config(overrides: Sequence[str]) -> Config:
+    try:
+        with initialize_config_module("configs", version_base="1.3"):
+            composed = compose("treeward", list(overrides))
+        unknown = set(composed) - set(Config.__dataclass_fields__)
+        require(not unknown, f"Unknown setting {', '.join(map(str, unknown))}.")
+        return cast(Config, OmegaConf.to_object(composed))
+    except (HydraException, OmegaConfBaseException, TypeError) as error:
+        raise InputError(_explained(error)) from error
+
+
+def sweep(overrides: Sequence[str]) -> list[list[str]]:
+    """Every combination of overrides such as `seed=0,1,2`, in the order of Hydra's own sweeper."""
+    try:
+        parsed = OverridesParser.create().parse_overrides(list(overrides))
+        choices = [
+            [f"{one.get_key_element()}={value}" for value in one.sweep_string_iterator()]
+            if one.is_sweep_override()
+            else [text]
+            for one, text in zip(parsed, overrides, strict=True)
+        ]
+    except HydraException as error:
+        raise InputError(_explained(error)) from error
+    return [list(combination) for combination in itertools.product(*choices)]
+
+
+def build_reward(config: Config) -> Reward:
+    try:
+        reward = instantiate(config.reward, _convert_="all")
+    except InstantiationException as error:
+        cause = error.__cause__ or error
+        raise InputError(f"Cannot build the reward {config.reward.get('_target_')}: {cause}") from error
+    require(
+        isinstance(reward, Reward), f"{config.reward['_target_']} is no reward: it needs `roles` and a call."
+    )
+    return reward
+
+
+def _explained(error: Exception) -> str:
+    """Hydra's message and its cause, without the search path and the advice to add a mistyped key."""
+    lines = f"{error}\n{error.__cause__ or ''}".split("Config search path")[0].splitlines()
+    noise = ("To append", "full_key", "reference_type", "object_type", "See https")
+    return " ".join(line.strip() for line in lines if line.strip() and not line.strip().startswith(noise))

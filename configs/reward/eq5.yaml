@@ -1,0 +1,3 @@
+_target_: actors.rewards.nldr.Nldr
+score: eq5
+signed: false

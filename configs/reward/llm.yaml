@@ -1,0 +1,2 @@
+_target_: actors.rewards.nldr.Nldr
+score: llm

@@ -1,0 +1,49 @@
+"""Every setting of the Hydra commands. Each section belongs to a component, which holds its defaults."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from actors.config import RolloutConfig
+from cluster.config import ClusterConfig
+from entailment.config import DataConfig, ScoringConfig
+from entailment.errors import require
+from learner.config import FitConfig, PpoConfig
+from policy.config import PolicyConfig
+from reward_servers.fitting.config import MonotonicityFitConfig, RelationFitConfig
+from reward_servers.model_config import ModelsConfig
+from reward_servers.serving.config import ClientConfig, ServerConfig
+
+
+@dataclass(kw_only=True)
+class EvaluationConfig:
+    every: int = 8
+    """Updates between evaluations on dev. The warm start and the last update always have one."""
+    probe: int = 288
+    """Training problems on which each evaluation measures the return."""
+
+    def __post_init__(self) -> None:
+        require(min(self.every, self.probe) > 0, "evaluation.every and evaluation.probe must be positive.")
+
+
+@dataclass(kw_only=True)
+class Config:
+    run_dir: str | None = None
+    """By default a folder in `runs/` named for the settings, so that repeating a command resumes it."""
+    seed: int = 0
+    data: DataConfig = field(default_factory=DataConfig)
+    scoring: ScoringConfig = field(default_factory=ScoringConfig)
+    policy: PolicyConfig = field(default_factory=PolicyConfig)
+    warm_start: FitConfig = field(default_factory=FitConfig)
+    rollout: RolloutConfig = field(default_factory=RolloutConfig)
+    reward: dict[str, Any] = field(default_factory=dict)
+    """A `_target_` and its arguments."""
+    ppo: PpoConfig = field(default_factory=PpoConfig)
+    evaluation: EvaluationConfig = field(default_factory=EvaluationConfig)
+    cluster: ClusterConfig = field(default_factory=ClusterConfig)
+    models: ModelsConfig = field(default_factory=ModelsConfig)
+    server: ServerConfig = field(default_factory=ServerConfig)
+    client: ClientConfig = field(default_factory=ClientConfig)
+    relation: RelationFitConfig = field(default_factory=RelationFitConfig)
+    relation_training: FitConfig = field(default_factory=FitConfig)
+    monotonicity: MonotonicityFitConfig = field(default_factory=MonotonicityFitConfig)
+    monotonicity_training: FitConfig = field(default_factory=FitConfig)

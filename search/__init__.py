@@ -1,1 +1,0 @@
-"""Ways to find the best tree with trained models."""

@@ -1,0 +1,3 @@
+from treeward.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,78 @@
+"""The command line. Heavy imports wait until a command has been chosen and its settings are checked."""
+
+import argparse
+import importlib
+import signal
+from collections.abc import Sequence
+
+from entailment.errors import TreewardError
+from reward_servers.roles import Role
+from treeward import check, score
+from treeward.console import note
+
+PARTS = ("policy", "relation", "monotonicity")
+OVERRIDES = "Hydra overrides, such as data=entailmentbank data.task=2 ppo.updates=40"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    args, rest = parser.parse_known_args(arguments)
+    if rest and (not hasattr(args, "overrides") or any(word.startswith("-") for word in rest)):
+        parser.error(f"unrecognised arguments: {' '.join(rest)}")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _with_config(args, [*args.overrides, *rest]) if hasattr(args, "overrides") else args.run(args)
+    except TreewardError as error:
+        note(f"treeward: {error}")
+        return 1
+    except KeyboardInterrupt:
+        note("treeward: interrupted.")
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "treeward", description="Learns to explain hypotheses with entailment trees."
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    train = command("train", "warm start, PPO, evaluation and report")
+    fit = command("fit", "supervised training of one part")
+    fit.add_argument("subject", choices=PARTS)
+    serve = command("serve", "run one reward server")
+    serve.add_argument("subject", choices=[role.value for role in Role])
+    for configured in (train, fit, serve):
+        configured.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help=OVERRIDES)
+        configured.add_argument(
+            "-m", "--multirun", action="store_true", help="run every combination of a=1,2 b=3,4"
+        )
+        configured.add_argument("--show-config", action="store_true", help="print every setting and stop")
+    for module, name, summary in (
+        (score, "score", "the official metrics of a file of predictions"),
+        (check, "check", "the natural-logic trace and verdict for a premise and a conclusion"),
+    ):
+        flags = command(name, summary)
+        module.add_arguments(flags)
+        flags.set_defaults(run=module.run)
+    return parser
+
+
+def _with_config(args: argparse.Namespace, overrides: list[str]) -> int:
+    from omegaconf import OmegaConf
+
+    from configs.loading import load_config, sweep
+
+    runs = sweep(overrides) if args.multirun else [overrides]
+    configs = [load_config(own) for own in runs]  # a mistake in the last stops the first
+    for own, config in zip(runs, configs, strict=True):
+        if args.multirun:
+            note(f"\ntreeward {args.command} {' '.join(own)}")
+        if args.show_config:
+            print(OmegaConf.to_yaml(config), end="")
+        else:
+            subject = [args.subject] if hasattr(args, "subject") else []
+            importlib.import_module(f"treeward.{args.command}").run(*subject, config)
+    return 0

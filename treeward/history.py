@@ -1,0 +1,48 @@
+"""What a run measures as it goes: `history.jsonl`, TensorBoard events and a sample of episodes."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from tensorboardX import SummaryWriter
+
+from treeward.run_folder import write_whole
+
+HISTORY = "history.jsonl"
+
+
+def read_log(path: Path) -> list[dict[str, Any]]:
+    """Its whole rows. A kill may have cut the last one short."""
+    lines = path.read_text(encoding="utf-8").split("\n")[:-1] if path.exists() else []
+    return [json.loads(line) for line in lines]
+
+
+class Log:
+    """One stage's rows in a JSON Lines file. Those after `resume_at` are dropped, as their work is redone."""
+
+    def __init__(self, path: Path, stage: str, resume_at: int) -> None:
+        self._path, self._stage = path, stage
+        kept = [row for row in read_log(path) if row["stage"] != stage or row["step"] <= resume_at]
+        write_whole(path, "\n".join(map(json.dumps, kept)))
+
+    def add(self, step: int, rows: Iterable[Mapping[str, Any]]) -> None:
+        with self._path.open("a", encoding="utf-8") as file:
+            file.writelines(json.dumps({"stage": self._stage, "step": step, **row}) + "\n" for row in rows)
+
+
+class History:
+    def __init__(self, run: Path, stage: str, resume_at: int) -> None:
+        self._log, self._stage = Log(run / HISTORY, stage, resume_at), stage
+        self._events = SummaryWriter(str(run / "tensorboard" / stage), purge_step=resume_at + 1)
+
+    def add(self, step: int, metrics: Mapping[str, float]) -> None:
+        self._log.add(step, [metrics])
+        for name, value in metrics.items():
+            self._events.add_scalar(f"{self._stage}/{name}", value, step)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._events.close()

@@ -1,0 +1,103 @@
+"""A run's folder. Repeating a command resumes it, and no other command may write to it."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from fnmatch import fnmatch
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from omegaconf import OmegaConf
+
+from configs.schema import Config
+from entailment.errors import InputError, require
+
+FORMAT_VERSION = 1
+MANIFEST, LOCK = "run.json", ".lock"
+PACKAGES = ("treeward", "torch", "transformers", "deepspeed", "ray", "grpcio")
+OPERATIONAL = (
+    "client.*",
+    "server.*",
+    "data.root",
+    "data.url",
+    "*_threads",
+    "*.checkpoint_seconds",
+    "*.token_budget",
+    "cluster.attempts",
+)
+"""Settings that may change when a run resumes: they say where and how fast, not what."""
+
+
+@contextmanager
+def open_run(
+    command: str, config: Config, sections: Sequence[str], data: Sequence[Path] = ()
+) -> Iterator[Path]:
+    """The locked folder of the run that these sections of the config and these data files define."""
+    settings = {name: value for name, value in asdict(config).items() if name in ("seed", *sections)}
+    checksums = {"/".join(path.parts[-2:]): hashlib.sha256(path.read_bytes()).hexdigest() for path in data}
+    identity = {"command": command, **_flattened(settings), **checksums}
+    identity = {
+        key: value for key, value in identity.items() if not any(fnmatch(key, p) for p in OPERATIONAL)
+    }
+    digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:8]
+    folder = Path(config.run_dir or f"runs/{command.replace(' ', '-')}-{digest}").expanduser().resolve()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        require(
+            (folder / MANIFEST).exists() or all(path.name == LOCK for path in folder.iterdir()),
+            f"{folder} holds other files than a run's. Choose a new or empty run_dir.",
+        )
+        lock = FileLock(folder / LOCK).acquire(timeout=0)
+    except Timeout as error:
+        raise InputError(f"Another process is running in {folder}.") from error
+    except OSError as error:
+        raise InputError(f"Cannot use {folder} as run_dir: {error.strerror}.") from error
+    with lock:
+        if (folder / MANIFEST).exists():
+            _check_unchanged(folder, identity)
+        else:
+            versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+            manifest = {"format_version": FORMAT_VERSION, "versions": versions, "identity": identity}
+            write_whole(folder / MANIFEST, json.dumps(manifest, indent=2))
+        write_whole(folder / "config.yaml", OmegaConf.to_yaml(settings))
+        yield folder
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A kill leaves the old file or the new one, never a part."""
+    draft = path.with_name(f".{path.name}.draft")
+    draft.write_text(text.rstrip("\n") + "\n" if text else "", encoding="utf-8")
+    draft.replace(path)
+
+
+def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
+    manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+    require(
+        manifest["format_version"] <= FORMAT_VERSION,
+        f"{folder} was made by a later release. Upgrade Treeward.",
+    )
+    changes = [
+        f"{key} was {value} and is now {identity.get(key)}"
+        for key, value in manifest["identity"].items()
+        if identity.get(key) != value
+    ]
+    changes += [
+        f"{key} is new" for key in identity.keys() - manifest["identity"].keys() if key.startswith("reward.")
+    ]
+    require(not changes, f"{folder} holds another run: {'; '.join(changes[:5])}. Choose a new run_dir.")
+
+
+def _flattened(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for name, value in settings.items():
+        flat |= (
+            _flattened(value, f"{prefix}{name}.")
+            if isinstance(value, Mapping)
+            else {f"{prefix}{name}": value}
+        )
+    return flat

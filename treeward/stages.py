@@ -1,0 +1,74 @@
+"""The supervised stages, which `fit` runs alone and `train` runs before PPO. A finished one is skipped."""
+
+import json
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from configs.schema import Config
+from entailment.problem import Problem
+from learner.checkpoints import Checkpoints
+from learner.config import FitConfig
+from learner.supervised import fit
+from modeling.objective import Objective
+from policy.storage import create_policy, save_policy
+from policy.warm_start import WarmStart
+from reward_servers.fitting.monotonicity import MonotonicityFit
+from reward_servers.fitting.relation import RelationFit
+from treeward.console import note, progress
+from treeward.history import History
+
+
+def warm_start(
+    config: Config, train: Sequence[Problem], later: Sequence[Problem], run: Path, model: Path
+) -> None:
+    """`later` are the problems that the model will be asked, so that one too long is refused now."""
+    if model.exists():
+        return
+    torch.manual_seed(config.seed)
+    policy = create_policy(config.policy, (s for problem in train for s in problem.gold.sentences))
+    for problem in (*train, *later):
+        policy.vocabulary.check_fits(problem.start)
+    policy.t5.dropout.p = config.policy.dropout
+    objective = WarmStart(policy, train, config.policy.abduction)
+    if skipped := objective.skipped():
+        steps = sum(len(problem.gold.steps) for problem in train)
+        note(f"The warm start skips {skipped} of {steps} gold steps, which are illegal or lack a leaf.")
+    _supervise(
+        "warm_start", objective, config.warm_start, config.seed, run, lambda: save_policy(policy, model)
+    )
+
+
+def fit_classifier(part: str, config: Config, run: Path, model: Path) -> dict[str, Any]:
+    """Fit `relation` or `monotonicity`, and return its held-out figures."""
+    figures = run / f"{part}.json"
+    if not (model.exists() and figures.exists()):
+        torch.manual_seed(config.seed)
+        kind: Any = RelationFit if part == "relation" else MonotonicityFit
+        objective = kind(getattr(config, part), config.seed)
+
+        def finish() -> None:
+            figures.write_text(json.dumps(objective.evaluate(), indent=2) + "\n", encoding="utf-8")
+            objective.export(model)
+
+        _supervise(part, objective, getattr(config, f"{part}_training"), config.seed, run, finish)
+    return json.loads(figures.read_text(encoding="utf-8"))
+
+
+def _supervise(
+    stage: str, objective: Objective[Any], config: FitConfig, seed: int, run: Path, finish: Callable[[], None]
+) -> None:
+    checkpoints = Checkpoints(run / "checkpoints" / stage)
+    title = stage.replace("_", " ").capitalize()
+    with History(run, stage, checkpoints.latest() or 0) as history, progress(title) as advance:
+        smooth = None
+        for step in fit(objective, config, checkpoints, seed):
+            history.add(step.step, step.metrics)
+            loss = sum(value for name, value in step.metrics.items() if name.endswith("loss"))
+            smooth = loss if smooth is None else 0.95 * smooth + 0.05 * loss
+            advance(step.step, step.steps, f"loss {smooth:.2f}")
+    finish()
+    shutil.rmtree(checkpoints.folder, ignore_errors=True)
