@@ -1,7 +1,7 @@
 """The prover: chunk, align, relate, project, and run the automaton (NLDR 3.2)."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,8 @@ class _Change:
     kind: str
     phrases: tuple[str, str]
     context: Question | None
+    later_context: Question | None = None
+    """A substitution's place in the conclusion, where it can be made instead."""
 
     @property
     def needs_relation(self) -> bool:
@@ -48,15 +50,17 @@ def prove(models: Models, pairs: Sequence[tuple[str, str]]) -> list[Proof]:
 
     embedded = _answers(models, Role.ALIGNMENT, ((p,) for alignment in alignments for p in alignment.phrases))
     vectors = {phrase: np.asarray(vector) for (phrase,), vector in embedded.items()}
-    scripts = [_in_proof_order([_describe(a, edit) for edit in a.edits(vectors)]) for a in alignments]
+    orders = [_proof_orders([_describe(a, edit) for edit in a.edits(vectors)]) for a in alignments]
 
-    changes = [change for script in scripts for change in script]
+    changes = [change for scripts in orders for script in scripts for change in script]
     relations = _answers(models, Role.RELATION, (c.phrases for c in changes if c.needs_relation))
     polarities = _answers(models, Role.MONOTONICITY, (c.context for c in changes if c.context))
-    proofs = {
-        pair: run_automata([_judge(change, relations, polarities) for change in script])
-        for pair, script in zip(differing, scripts, strict=True)
-    }
+    proofs = {}
+    for pair, scripts in zip(differing, orders, strict=True):
+        attempts = [
+            run_automata([_judge(change, relations, polarities) for change in script]) for script in scripts
+        ]
+        proofs[pair] = max(attempts, key=lambda proof: proof.p_valid)
     return [proofs.get(pair) or _without_models(*pair) for pair in pairs]
 
 
@@ -88,7 +92,8 @@ def _describe(alignment: Alignment, edit: Edit) -> _Change:
     same = [premise.forms[i] for i in edit.source] == [conclusion.forms[i] for i in edit.target]
     if same and not edit.moved:
         return _Change("keep", phrases, None)
-    return _Change("move" if edit.moved else "substitute", phrases, premise.context(edit.source))
+    kind = "move" if edit.moved else "substitute"
+    return _Change(kind, phrases, premise.context(edit.source), conclusion.context(edit.target))
 
 
 def _added(sentence: Sentence, span: range) -> str:
@@ -96,11 +101,21 @@ def _added(sentence: Sentence, span: range) -> str:
     return ("or " if sentence.is_alternative(span) else "") + sentence.phrase(span)
 
 
-def _in_proof_order(changes: list[_Change]) -> list[_Change]:
-    """An edited operator changes polarities: edits read in the premise go before it, insertions after."""
-    if not any(change.edits_operator for change in changes):
-        return changes
-    return sorted(changes, key=lambda change: 1 if change.edits_operator else 2 * (change.kind == "insert"))
+def _proof_orders(changes: list[_Change]) -> list[list[_Change]]:
+    """An edited operator changes polarities, so deletions go before it and insertions after it.
+
+    Substitutions may go on either side: "every dog" leads to "some animal" only by way of "some dog".
+    """
+    operators = [change for change in changes if change.edits_operator]
+    if not operators:
+        return [changes]
+    others = [change for change in changes if not change.edits_operator and change.kind != "keep"]
+    inserted = [change for change in others if change.kind == "insert"]
+    early = [change for change in others if change.kind != "insert"]
+    late = [replace(change, context=change.later_context) for change in early if change.later_context]
+    fixed = [change for change in early if not change.later_context]
+    orders = iter(early + operators + inserted), iter(fixed + operators + late + inserted)
+    return [[change if change.kind == "keep" else next(order) for change in changes] for order in orders]
 
 
 def _judge(change: _Change, relations: dict[Question, Any], polarities: dict[Question, Any]) -> JudgedEdit:

@@ -83,7 +83,7 @@ def test_the_pins_are_those_of_the_data(natlog_folder):
 
 
 def test_the_words_of_table_1_are_held_out_in_every_form():
-    for word in [pair.first for pair in TABLE_1] + ["roses", "non-flower", "nonmammal", "a small human"]:
+    for word in [pair.first for pair in TABLE_1] + ["roses", "non-flower", "nonmammal", "a small rose"]:
         assert split_of(PhrasePair("some", word, Relation.INDEPENDENCE)) == "test"
 
 

@@ -59,6 +59,8 @@ class TableModels(Models):
         ("dogs or owls bark", "dogs, cats or owls bark", "valid"),
         ("cats, dogs or owls bark", "dogs or owls bark", "unknown"),
         ("no cats, dogs or owls bark", "no dogs or owls bark", "valid"),
+        ("all poodles bark", "some dogs bark", "valid"),
+        ("all dogs bark", "some poodles bark", "valid"),
         ("dogs bark", "", "unknown"),
         ("?", "dogs bark", "unknown"),
     ],
