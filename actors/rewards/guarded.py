@@ -51,8 +51,12 @@ def _matched(attempt: Attempt) -> dict[int, float | Pair]:
         if match is None:
             continue
         step, gold = tree.steps[index], problem.gold.steps[match].conclusion
-        if index == len(tree.steps) - 1 or wording(step.conclusion) == wording(gold):
+        if index == len(tree.steps) - 1:
             found[index] = 1.0  # the final step's words are not the policy's
+        elif match == len(problem.gold.steps) - 1:
+            found[index] = 0.0  # it should have been final, and its best words would copy the hypothesis
+        elif wording(step.conclusion) == wording(gold):
+            found[index] = 1.0
         elif is_copy(step.conclusion, [tree.sentences[p] for p in step.premises], problem.hypothesis):
             found[index] = 0.0
         else:
