@@ -1,0 +1,77 @@
+import os
+import string
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from entailment import synthetic
+from entailment.dataset import read_split
+
+settings.register_profile(
+    "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+WORDS = (
+    "is a kind of can use every choose facts. hypothesis: fact: used: conclusion: premise: deduce. abduce."
+)
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """A folder with `entailmentbank/` and the official scorer's outputs in `scorer/`."""
+    if not os.environ.get("TREEWARD_TEST_DATA"):
+        pytest.skip("TREEWARD_TEST_DATA does not name the folder of public data")
+    return Path(os.environ["TREEWARD_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def toy_root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("toy")
+    synthetic.write_dataset(root, train=96, dev=16, max_steps=2, distractors=3)
+    return root
+
+
+@pytest.fixture(scope="session")
+def toy_problems(toy_root):
+    return read_split(toy_root, 1, "train").problems[:6] + read_split(toy_root, 2, "train").problems[:6]
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    """A random T5 that knows the synthetic problems' words, with T5's usual dropout."""
+    import torch
+    from transformers import T5Config, T5ForConditionalGeneration, T5Tokenizer
+
+    words = [*WORDS.split(), *synthetic.NAMES, *synthetic.ABILITIES]
+    pieces = ["<pad>", "</s>", "<unk>", "▁", *(f"▁{word}" for word in dict.fromkeys(words))]
+    pieces += string.ascii_lowercase + "/>_0"
+    tokenizer = T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=2)
+    sizes = {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 2, "num_heads": 4}
+    config = T5Config(vocab_size=len(tokenizer) + 3, decoder_start_token_id=0, **sizes)
+    torch.manual_seed(0)
+    folder = tmp_path_factory.mktemp("t5")
+    T5ForConditionalGeneration(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def make_policy(tiny_t5, toy_problems):
+    """New weights that start at zero are made random, so that every part shows in the output."""
+    import torch
+
+    from policy.config import PolicyConfig
+    from policy.storage import create_policy
+
+    def make(**options):
+        torch.manual_seed(0)
+        config = PolicyConfig(**{"model": tiny_t5, "precision": "fp32"} | options)
+        policy = create_policy(config, (fact for problem in toy_problems for fact in problem.facts))
+        for weight in policy.parameters():
+            if not weight.any():
+                torch.nn.init.normal_(weight, std=0.1)
+        return policy
+
+    return make

@@ -1,0 +1,184 @@
+"""`treeward train` as a user runs it: real Ray, gRPC and DeepSpeed, with a tiny T5."""
+
+import ipaddress
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from treeward.cli import main
+from treeward.history import read_log
+
+EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
+PATIENCE = 400
+
+
+class Command:
+    def __init__(self, log, *arguments):
+        self.log = log
+        with log.open("w") as output:
+            self.process = psutil.Popen(
+                [sys.executable, "-m", "treeward", *arguments],
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                cwd=log.parent,
+                env=os.environ | {"PYTHONPATH": str(EXAMPLES), "OMP_NUM_THREADS": "1"},
+            )
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not (result := condition()):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.output
+            time.sleep(0.05)
+        return result
+
+    def finish(self, status=0):
+        assert self.process.wait(PATIENCE) == status, self.output
+        assert "Traceback" not in self.output and "Warning" not in self.output, self.output
+        return self.output
+
+    def kill(self):
+        with suppress(psutil.NoSuchProcess):
+            for process in [*self.process.children(recursive=True), self.process]:
+                process.kill()
+
+
+@pytest.fixture
+def start(tmp_path):
+    def start(*arguments):
+        command = Command(tmp_path / f"{len(list(tmp_path.iterdir()))}.log", *arguments)
+        stack.callback(command.kill)
+        return command
+
+    with ExitStack() as stack:
+        yield start
+
+
+@pytest.fixture(scope="module")
+def toy(toy_root, tiny_t5, tmp_path_factory):
+    """A policy that has learned to write, but not to choose: its scorer's rate was 0."""
+    run = tmp_path_factory.mktemp("fit")
+    data = [f"data.root={toy_root}", "data.task=2", "policy.precision=fp32"]
+    model = [f"policy.model={tiny_t5}", "policy=overlap_only", "policy.tune_embeddings=true"]
+    rates = ["warm_start.rate=1e-2", "warm_start.head_rate=0", "warm_start.epochs=6"]
+    assert main(["fit", "policy", *data, *model, *rates, f"run_dir={run}"]) == 0
+    threads = ["cluster.actor_threads=1", "cluster.learner_threads=1"]
+    return [
+        "train",
+        *data,
+        *threads,
+        f"policy.folder={run / 'model'}",
+        "warm_start.epochs=0",
+        "ppo.supervised=0",
+    ]
+
+
+def rows(run, stage="ppo"):
+    return [row for row in read_log(run / "history.jsonl") if row["stage"] == stage]
+
+
+def test_reward_rises_and_nothing_leaves_loopback(start, toy, toy_root, tmp_path, capsys):
+    run = tmp_path / "run"
+    ppo = ["ppo.updates=12", "ppo.problems=8", "ppo.head_rate=1e-2", "ppo.kl=0.01", "ppo.batch_size=32"]
+    command = start(
+        *toy, *ppo, "evaluation.every=12", "evaluation.probe=32", "models.chunker=rules", f"run_dir={run}"
+    )
+    command.until(lambda: rows(run))
+    family = [command.process, *command.process.children(recursive=True)]
+    assert sum("reward_servers.serving.child" in process.cmdline() for process in family) == 4
+    assert any(process.name().startswith("ray::Runner") for process in family)
+    hosts = {
+        end.ip
+        for p in family
+        for c in p.net_connections()
+        for end in (c.laddr, c.raddr)
+        if end and c.status == "LISTEN"
+    }
+    assert all(ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback for host in hosts)
+    output = command.finish()
+
+    before, after = rows(run, "evaluation")
+    assert after["train_return"] > before["train_return"] + 0.4 and after["steps_f1"] > before["steps_f1"]
+    assert all(row["logp_gap"] < 1e-4 and row["lag"] == row["dropped"] == 0 for row in rows(run))
+    qualities = [
+        step["breakdown"].get("q", 0) for e in read_log(run / "episodes.jsonl") for step in e["steps"]
+    ]
+    assert any(0 < q < 1 for q in qualities)  # only the servers give these
+    assert "| warm start" in output and "Exported as the best on dev: PPO update 12" in output
+    assert "PPO update 12" in (run / "report.html").read_text() and list(run.glob("tensorboard/ppo/events.*"))
+    assert not psutil.wait_procs(family, timeout=30)[1]
+
+    capsys.readouterr()
+    flags = ["--data", str(toy_root), "--task", "2", "--split", "dev", "--similarity", "token-f1", "--json"]
+    assert main(["score", str(run / "predictions.tsv"), *flags]) == 0
+    assert capsys.readouterr().out == (run / "metrics.json").read_text()
+    again = [word for word in toy[1:] if not word.startswith("policy.folder")]
+    assert (
+        main(["fit", "policy", *again, f"policy.folder={run / 'model'}", f"run_dir={tmp_path / 'again'}"])
+        == 0
+    )
+    assert (tmp_path / "again/predictions.tsv").read_text() == (run / "predictions.tsv").read_text()
+
+
+def test_a_synchronous_run_repeats_from_its_seed_across_an_interruption(start, toy, tmp_path):
+    settings = [
+        *toy,
+        "reward=fixed",
+        "ppo.updates=12",
+        "ppo.problems=24",
+        "ppo.checkpoint_seconds=0",
+        "evaluation.probe=8",
+    ]
+    whole, parts = (start(*settings, f"run_dir={tmp_path / name}") for name in ("whole", "parts"))
+    parts.until(lambda: len(rows(tmp_path / "parts")) >= 3)
+    parts.process.send_signal(signal.SIGTERM)
+    parts.finish(130)
+    assert "Resuming after update" in start(*settings, f"run_dir={tmp_path / 'parts'}").finish()
+    whole.finish()
+
+    def measured(name):
+        return [{k: v for k, v in row.items() if "per_second" not in k} for row in rows(tmp_path / name)]
+
+    assert len(measured("whole")) == 12 and measured("whole") == measured("parts")
+    assert "Starting Ray" not in start(*settings, f"run_dir={tmp_path / 'whole'}").finish()
+
+
+def test_own_reward_with_lag_while_replicas_come_and_go(start, toy, tmp_path):
+    replicas = [start("serve", "nli", "server.port=0") for _ in range(2)]
+    first, second = (r.until(lambda r=r: re.search(r"127\.0\.0\.1:\d+", r.output))[0] for r in replicas)
+    run, endpoints = tmp_path / "run", tmp_path / "endpoints.json"
+    endpoints.write_text(json.dumps({"nli": first}))
+    client = [f"client.endpoints_file={endpoints}", "client.refresh_seconds=0.1", "client.deadline_seconds=6"]
+    cluster = [
+        "cluster.actors=2",
+        "cluster.lag=2",
+        "cluster.attempts=1",
+        "evaluation.probe=4",
+        "evaluation.every=999",
+    ]
+    reward = ["reward._target_=my_reward.StepEntailment", "+reward.fee=2", "ppo.problems=2", "ppo.episodes=2"]
+    command = start(*toy, *client, *cluster, *reward, "ppo.updates=999", f"run_dir={run}")
+
+    command.until(lambda: len(rows(run)) >= 3)
+    endpoints.write_text(json.dumps({"nli": f"{first},{second}"}))
+    replicas[0].kill()
+    count = len(rows(run))
+    command.until(lambda: len(rows(run)) >= count + 5)
+    assert [row["lag"] for row in rows(run)][:5] == [0, 1, 2, 2, 2]
+    assert all(row["dropped"] == 0 and row["return"] <= -1 for row in rows(run))
+
+    replicas[1].kill()
+    assert re.search(f"The nli server at .*{second}.* Repeat the command to resume", command.finish(1))
+    assert [path.name for path in (run / "checkpoints/ppo").iterdir()] == [f"step-{len(rows(run))}"]
