@@ -1,4 +1,4 @@
-"""The warm start's probabilities for sampled steps. Actors add them, because the learner is the bottleneck."""
+"""The warm start's probabilities for sampled steps. Actors add them, as the learner is the bottleneck."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -3,6 +3,7 @@
 import logging
 import os
 import secrets
+import signal
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,9 +31,9 @@ def local_ray(cpus: int, gpus: int) -> Iterator[None]:
 
     if ray_constants.ENABLE_RAY_CLUSTER:
         raise RuntimeError("Ray was imported before cluster.local_ray, and would listen beyond loopback.")
-    workers_home = str(Path.home())
+    workers_home, on_sigterm = str(Path.home()), signal.getsignal(signal.SIGTERM)
     with tempfile.TemporaryDirectory(prefix="treeward-") as home:
-        # Unless this file is in its home, Ray asks cloud metadata addresses where it runs. There is no switch.
+        # Unless this file is in its home, Ray asks cloud metadata addresses where it runs. It has no switch.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
         try:
             with mock.patch.dict(os.environ, HOME=home):
@@ -45,6 +46,7 @@ def local_ray(cpus: int, gpus: int) -> Iterator[None]:
                     logging_level=logging.CRITICAL,
                     runtime_env={"env_vars": {"HOME": workers_home}},
                 )
+            signal.signal(signal.SIGTERM, on_sigterm)  # Ray has put its own in place
             yield
         finally:
             ray.shutdown()

@@ -23,7 +23,8 @@ class Pool:
 
     def results(self, tag: str) -> list[Any]:
         """In the order of the jobs."""
-        count, replies = self._waiting.pop(tag), []
+        count = self._waiting.pop(tag)
+        replies: list[Any] = []
         try:
             while len(replies) < count:
                 replies += [

@@ -52,7 +52,7 @@ def build_reward(config: Config) -> Reward:
     try:
         reward = instantiate(config.reward, _convert_="all")
     except InstantiationException as error:
-        cause = error.__cause__ or error
+        cause = " ".join(str(error.__cause__ or error).split())
         raise InputError(f"Cannot build the reward {config.reward.get('_target_')}: {cause}") from error
     require(
         isinstance(reward, Reward), f"{config.reward['_target_']} is no reward: it needs `roles` and a call."

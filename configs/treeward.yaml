@@ -7,5 +7,5 @@ defaults:
   - reward: guarded
   - experiment: null
 
-relation_training: {epochs: 1}
-monotonicity_training: {epochs: 1}
+relation_training: {epochs: 1, batch_size: 32, rate: 1e-3}
+monotonicity_training: {epochs: 1, batch_size: 32, rate: 1e-3}

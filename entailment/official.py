@@ -24,7 +24,7 @@ class Prediction(NamedTuple):
 
 
 def score(predictions: Sequence[Prediction], split: Split, similarity: Similarity) -> list[Metrics]:
-    """Each prediction's metrics. As in the official scorer, the last of two rows with one id stands for both."""
+    """Each prediction's metrics. Of two rows with one id, the last stands for both, as it does officially."""
     by_id = {given.id: (given, gold) for given, gold in zip(split.given, split.gold, strict=True)}
     comparisons = [
         _compare(prediction, *by_id[row.id], by_text=split.task == 3)

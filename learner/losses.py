@@ -5,7 +5,7 @@ from torch import Tensor
 
 
 def renormalised(logp: Tensor, real: Tensor, temperature: float) -> Tensor:
-    """NLDR's Eq. 2 in logs, over [B, K] candidates. Padding comes out as 0, which no later term turns to NaN."""
+    """NLDR's Eq. 2 in logs, over [B, K] candidates. Padding comes out as 0, which is safe in later terms."""
     return torch.where(real, torch.where(real, logp / temperature, -torch.inf).log_softmax(-1), 0)
 
 

@@ -35,7 +35,7 @@ class Surrogate:
         return self.model.length(state_prompt(sample.transition.state))
 
     def loss(self, samples: Sequence[Experience]) -> Loss:
-        """The choice's ratio and each token's are clipped separately. A conclusion counts as its tokens' mean."""
+        """The choice's ratio and each token's are clipped separately. A conclusion's tokens are averaged."""
         config, steps = self.config, [sample.transition for sample in samples]
         logp, value = self.model.assess([t.state for t in steps], [t.candidates for t in steps])
         written = self.model.token_logps(

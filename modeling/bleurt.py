@@ -19,9 +19,9 @@ class Bleurt:
 
     def __init__(self, name: str, device: str = "auto") -> None:
         self._device = Hardware.choose(device).device
-        self._model = load_pretrained(AutoModelForSequenceClassification, name, dtype=torch.float32)
-        require(self._model.config.num_labels == 1, f"{name} is not a BLEURT model: it must give one score.")
-        self._model.to(self._device)
+        self.model = load_pretrained(AutoModelForSequenceClassification, name, dtype=torch.float32)
+        require(self.model.config.num_labels == 1, f"{name} is not a BLEURT model: it must give one score.")
+        self.model.to(self._device)
         self._tokenizer = load_pretrained(AutoTokenizer, name)
 
     def __call__(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
@@ -35,4 +35,4 @@ class Bleurt:
     @torch.inference_mode()
     def _score(self, rows: list[dict[str, list[int]]]) -> list[float]:
         batch = self._tokenizer.pad(rows, return_tensors="pt").to(self._device)
-        return self._model(**batch).logits[:, 0].tolist()
+        return self.model(**batch).logits[:, 0].tolist()

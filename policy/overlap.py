@@ -81,7 +81,7 @@ class OverlapScorer(nn.Module):
         self.out = nn.Sequential(nn.GELU(), nn.Linear(WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, 3))
 
     def forward(self, words: Words, members: Tensor) -> Tensor:
-        """For sets [B, M, N], logits [B, M, 3]: to reach the set, to end a step on it, to end the tree on it."""
+        """For sets [B, M, N], logits [B, M, 3]: to reach the set, to end a step on it, to end the tree."""
         pooled = F.normalize(members, p=1, dim=-1) @ self.sentence(words.sentences)
         return self.out(self.set(_set_features(words, members)) + pooled)
 

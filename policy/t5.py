@@ -83,7 +83,7 @@ class T5(nn.Module):
         return stack.final_layer_norm(x)
 
     def probe(self, x: Tensor, memory: Memory) -> Tensor:
-        """Decoder states for queries [B, Q, D] that are each a sequence of one, and so attend to themselves."""
+        """Decoder states for queries [B, Q, D] that are each a sequence of one, attending to itself."""
         stack = self.model.decoder
         for depth, block in enumerate(stack.block):
             attention = block.layer[0].SelfAttention

@@ -93,7 +93,7 @@ def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
 
 
 def _flattened(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in settings.items():
         flat |= (
             _flattened(value, f"{prefix}{name}.")

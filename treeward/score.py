@@ -43,15 +43,11 @@ def run(args: argparse.Namespace) -> int:
     similarity = load_similarity(ScoringConfig(similarity=args.similarity, bleurt=args.bleurt))
     problems = official.score(file.predictions, split, similarity)
     if file.malformed:
-        note(
-            f"Malformed proofs: {len(file.malformed)} of {len(problems)}. They are scored by the official rules."
-        )
+        note(f"Malformed proofs: {len(file.malformed)} of {len(problems)}. Scored by the official rules.")
     for number, flaw in file.malformed.items():
         note(f"  line {number} ({split.given[number - 1].id}): {flaw}")
     if shared := [name for name, count in Counter(row.id for row in split.given).items() if count > 1]:
-        note(
-            f"As in the official scorer, rows that share an id are marked against the last: {', '.join(shared)}."
-        )
+        note(f"As officially, rows that share an id are marked against the last: {', '.join(shared)}.")
     table = metric_table(split, similarity.name, {"predictions": problems})
     print(metrics_json(problems) if args.json else table.markdown())
     return 0

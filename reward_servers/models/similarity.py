@@ -28,7 +28,7 @@ class BleurtSimilarity:
     def __init__(self, name: str, device: str) -> None:
         self._bleurt = Bleurt(name, device)
         self._tokenizer = load_pretrained(AutoTokenizer, name)
-        self.fingerprint = fingerprint(self._bleurt._model.parameters())
+        self.fingerprint = fingerprint(self._bleurt.model.parameters())
 
     def __call__(self, questions: Sequence[Question]) -> list[float]:
         pairs = [(candidate, reference) for candidate, reference in questions]
