@@ -36,6 +36,8 @@ def read_predictions(path: Path, split: Split) -> PredictionFile:
 
 def _read_tsv(path: Path, split: Split) -> tuple[list[Prediction], dict[int, str]]:
     lines = read_lines(path)
+    if len(filled := [line for line in lines if line.strip()]) == len(split.given):
+        lines = filled  # otherwise a blank line is an empty prediction
     while len(lines) > len(split.given) and not lines[-1].strip():
         lines.pop()
     _check_count(path, len(lines), split)

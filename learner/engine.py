@@ -60,7 +60,8 @@ class Engine:
             total, metrics = self._engine(partial(criterion.loss, [share[i] for i in indices]))
             if not math.isfinite(total.item()):
                 raise TreewardError(f"The loss is {total.item()}, so training stops. Try a lower rate.")
-            self._engine.backward(total * (weight * self.ranks / len(batch)))  # DeepSpeed averages over ranks
+            if total.requires_grad:  # samples may have nothing to teach
+                self._engine.backward(total * (weight * self.ranks / len(batch)))  # DeepSpeed averages ranks
             sums.update(metrics)
         return {name: total / len(share) for name, total in sums.items()}
 

@@ -113,6 +113,13 @@ def test_an_interrupted_fit_ends_where_a_whole_one_does(make_policy, toy_problem
     assert Checkpoints(tmp_path / "parts").steps() == [len(steps)]
 
 
+def test_a_gold_step_that_the_rules_exclude_is_counted_and_skipped(make_policy, toy_problems, tmp_path):
+    spare = replace(toy_problems[-1], exhaustive=True)  # so its final step leaves facts unused
+    objective = WarmStart(make_policy(), [spare])
+    steps = list(fit(objective, FitConfig(epochs=1, batch_size=1), Checkpoints(tmp_path), 0))
+    assert objective.skipped() == [step.metrics["selection_loss"] for step in steps].count(0) == 1
+
+
 def test_a_loss_that_is_not_finite_stops_training(make_policy, toy_problems, tmp_path):
     policy = make_policy()
     policy.pointer.aim.weight.data.fill_(torch.inf)

@@ -111,6 +111,11 @@ def test_malformed_lines_are_counted_and_named(tmp_path, capsys):
     assert "line 12 (dev-12): the proof is empty" in err
 
 
+def test_blank_lines_between_a_full_set_of_proofs_change_nothing(tmp_path):
+    (tmp_path / "p.tsv").write_text("".join(f" \n$proof$ = {proof}\n" for proof in GOLD))
+    assert [p.proof.strip() for p in read_predictions(tmp_path / "p.tsv", DEV).predictions] == GOLD
+
+
 @pytest.mark.parametrize("proofs", [GOLD[1:], GOLD * 2, []])
 def test_the_wrong_number_of_lines_is_refused(tmp_path, capsys, proofs):
     write_predictions(tmp_path / "p.tsv", proofs)
