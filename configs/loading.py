@@ -7,7 +7,7 @@ from typing import cast
 from hydra import compose, initialize_config_module
 from hydra.core.config_store import ConfigStore
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.errors import HydraException, InstantiationException
+from hydra.errors import HydraException, InstantiationException, OverrideParseException
 from hydra.utils import instantiate
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -15,6 +15,9 @@ from omegaconf.errors import OmegaConfBaseException
 from actors.rewards.base import Reward
 from configs.schema import Config
 from entailment.errors import InputError, require
+
+BY_ROLE = ("client.addresses.", "client.fingerprints.")
+"""Mappings that start empty, whose keys Hydra would otherwise want a `+` for."""
 
 ConfigStore.instance().store("schema", Config)
 OmegaConf.register_new_resolver(
@@ -25,11 +28,13 @@ OmegaConf.register_new_resolver(
 def load_config(overrides: Sequence[str]) -> Config:
     try:
         with initialize_config_module("configs", version_base="1.3"):
-            composed = compose("treeward", list(overrides))
+            composed = compose(
+                "treeward", [f"++{one}" if one.startswith(BY_ROLE) else one for one in overrides]
+            )
         unknown = set(composed) - set(Config.__dataclass_fields__)
         require(not unknown, f"Unknown setting {', '.join(map(str, unknown))}.")
         return cast(Config, OmegaConf.to_object(composed))
-    except (HydraException, OmegaConfBaseException, TypeError) as error:
+    except (HydraException, OmegaConfBaseException, TypeError, ValueError) as error:
         raise InputError(_explained(error)) from error
 
 
@@ -62,6 +67,11 @@ def build_reward(config: Config) -> Reward:
 
 def _explained(error: Exception) -> str:
     """Hydra's message and its cause, without the search path and the advice to add a mistyped key."""
+    if isinstance(error, OverrideParseException):
+        key = error.override.partition("=")[0]
+        return (
+            f"""Cannot read {error.override!r}. Use KEY=VALUE, and quote odd values twice: "{key}='...'"."""
+        )
     lines = f"{error}\n{error.__cause__ or ''}".split("Config search path")[0].splitlines()
     noise = ("To append", "full_key", "reference_type", "object_type", "See https")
     return " ".join(line.strip() for line in lines if line.strip() and not line.strip().startswith(noise))

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from entailment.dataset import Split
 from entailment.errors import InputError, require
 from entailment.notation import read_proof
 from entailment.official import Prediction, written_steps
-from entailment.textfile import read_json_lines, read_lines
+from entailment.textfile import json_object, read_lines
 
 PROOF_SLOT = re.compile(r"\$proof\$\s*=(.*?)(?=\$\w+\$\s*=|\Z)")
 
@@ -30,7 +31,7 @@ def read_predictions(path: Path, split: Split) -> PredictionFile:
     predictions, flaws = (_read_json if path.suffix.lower() == ".jsonl" else _read_tsv)(path, split)
     for number, (prediction, row) in enumerate(zip(predictions, split.given, strict=True), 1):
         if flaw := _flaw(prediction.proof, prediction.facts or row.facts):
-            flaws[number] = flaw
+            flaws.setdefault(number, flaw)
     return PredictionFile(predictions, dict(sorted(flaws.items())))
 
 
@@ -43,28 +44,38 @@ def _read_tsv(path: Path, split: Split) -> tuple[list[Prediction], dict[int, str
     _check_count(path, len(lines), split)
     predictions, flaws = [], {}
     for number, line in enumerate(lines, 1):
-        if not (slot := PROOF_SLOT.search(line)):
+        if not (slot := PROOF_SLOT.search(line)) and line.strip():
             flaws[number] = "'$proof$ =' is missing"
         predictions.append(Prediction(slot[1] if slot else line))
     return predictions, flaws
 
 
 def _read_json(path: Path, split: Split) -> tuple[list[Prediction], dict[int, str]]:
-    records = list(read_json_lines(path))
-    _check_count(path, len(records), split)
-    predictions = []
-    for (place, record), row in zip(records, split.given, strict=True):
-        require(record.get("id") == row.id, f"{place}: expected the id {row.id}, in the order of the data.")
+    lines = [line for line in read_lines(path) if line.strip()]
+    _check_count(path, len(lines), split)
+    predictions, flaws = [], {}
+    for number, (line, row) in enumerate(zip(lines, split.given, strict=True), 1):
         try:
-            sources = record.get("worldtree_provenance") if split.task == 3 else None
-            facts = {name: source["original_text"] for name, source in sources.items()} if sources else None
-            predictions.append(Prediction(record["slots"]["proof"].strip(";"), facts))
-        except (AttributeError, KeyError, TypeError) as error:
-            raise InputError(
-                f"{place}: expected 'slots' with a 'proof', and any 'worldtree_provenance' as names "
-                "with an 'original_text'."
-            ) from error
-    return predictions, {}
+            name, prediction = _from_json(json_object(line), split.task)
+        except InputError as error:
+            flaws[number], name, prediction = str(error), row.id, Prediction("")
+        require(name == row.id, f"{path}, line {number}: expected the id {row.id}, in the order of the data.")
+        predictions.append(prediction)
+    if len(flaws) == len(lines):
+        raise InputError(f"{path} holds no readable prediction. Line 1: {flaws[1]}.")
+    return predictions, flaws
+
+
+def _from_json(record: dict[str, Any], task: int) -> tuple[str, Prediction]:
+    try:
+        sources = record.get("worldtree_provenance") if task == 3 else None
+        facts = {name: str(source["original_text"]) for name, source in sources.items()} if sources else None
+        return str(record["id"]), Prediction(record["slots"]["proof"].strip(";"), facts)
+    except (AttributeError, KeyError, TypeError) as error:
+        raise InputError(
+            "expected an 'id', 'slots' with a 'proof', and any 'worldtree_provenance' as names with an "
+            "'original_text'"
+        ) from error
 
 
 def _check_count(path: Path, count: int, split: Split) -> None:

@@ -24,10 +24,14 @@ class Row:
 
 
 def read_rows(path: Path, *, with_proofs: bool) -> list[Row]:
+    """EntailmentBank repeats a few ids, and its scorer then marks one row against another. Others may not."""
     rows: list[Row] = []
+    ids = set()
     for place, record in read_json_lines(path):
         try:
             row = _row(record, default_id=f"row-{len(rows) + 1}")
+            require("facts" not in record or row.id not in ids, f"an earlier row has the id {row.id!r} too")
+            ids.add(row.id)
             rows.append(_with_proof(row, record) if with_proofs else row)
         except InputError as error:
             raise InputError(f"{place}: {error}.") from error

@@ -1,4 +1,4 @@
-"""The one place where a user's file becomes text."""
+"""The one place where a user's file becomes text, and text becomes a file."""
 
 import json
 from collections.abc import Iterator
@@ -27,8 +27,23 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
             continue
         place = f"{path}, line {number}"
         try:
-            row = json.loads(line)
-        except json.JSONDecodeError as error:
-            raise InputError(f"{place}: expected one JSON object on each line ({error.msg}).") from error
-        require(isinstance(row, dict), f"{place}: expected one JSON object on each line.")
+            row = json_object(line)
+        except InputError as error:
+            raise InputError(f"{place}: {error}.") from error
         yield place, row
+
+
+def json_object(line: str) -> dict[str, Any]:
+    try:
+        row = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise InputError(f"expected one JSON object on each line ({error.msg})") from error
+    require(isinstance(row, dict), "expected one JSON object on each line")
+    return row
+
+
+def write_whole(path: Path, text: str) -> None:
+    """A kill leaves the old file or the new one, never a part."""
+    draft = path.with_name(f".{path.name}.draft")
+    draft.write_text(text.rstrip("\n") + "\n" if text else "", encoding="utf-8")
+    draft.replace(path)

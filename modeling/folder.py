@@ -25,6 +25,8 @@ def replacing(folder: Path) -> Iterator[Path]:
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     yield draft
+    for weights in draft.rglob("*.safetensors"):  # the library writes them for their owner alone
+        weights.chmod(draft.stat().st_mode & 0o666)
     if folder.exists():
         shutil.rmtree(previous, ignore_errors=True)
         folder.rename(previous)

@@ -43,6 +43,9 @@ def test_the_papers_settings():
         ("reward._target_=absent.Reward", "Cannot build the reward absent.Reward"),
         ("reward._target_=builtins.dict", "is no reward"),
         ("seed=0,1", "multirun"),
+        ("reward=null", "Config group"),
+        ("data.root=copy (2)", "quote"),
+        ("client.addresses.relations=127.0.0.1:1", "Unknown role"),
     ],
 )
 def test_a_mistake_gets_one_line_and_leaves_nothing(capsys, tmp_path, monkeypatch, override, message):
@@ -59,7 +62,7 @@ def test_a_sweep_is_every_combination():
 
 
 def folder_of(*overrides, data=()):
-    with open_run("train", load_config(overrides), ("ppo", "cluster"), data) as folder:
+    with open_run("train", load_config(overrides), ("data", "policy", "ppo", "cluster"), data) as folder:
         return folder
 
 
@@ -70,10 +73,16 @@ def test_the_default_folder_follows_the_settings_and_the_data(tmp_path, monkeypa
     first = folder_of(data=[data])
     data.write_text("b")
     assert folder_of(data=[data]) != first
+    (model := tmp_path / "model").mkdir()
+    first = folder_of("policy.folder=model")
+    data.rename(model / "weights")
+    assert folder_of("policy.folder=model") != first
 
 
 def test_a_run_is_never_overwritten(tmp_path):
-    folder_of(f"run_dir={tmp_path}/run")
+    folder_of(f"run_dir={tmp_path}/run", "ppo.clip=2")  # a mistake that trained nothing is forgotten
+    (folder_of(f"run_dir={tmp_path}/run") / "history.jsonl").touch()
+    folder_of(f"run_dir={tmp_path}/run", "data.split=test")
     with pytest.raises(InputError, match=r"ppo\.clip was 0\.2 and is now 0\.1"):
         folder_of(f"run_dir={tmp_path}/run", "ppo.clip=0.1")
     with pytest.raises(InputError, match="holds other files"):

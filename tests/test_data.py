@@ -51,12 +51,13 @@ def test_a_file_from_windows_with_a_typed_proof_reads_like_a_clean_one(tmp_path)
         ({"hypothesis": " "}, "'hypothesis' must be"),
         ({"facts": []}, "needs 'facts'"),
         ({"facts": ["a", 3]}, "sent2 must be a sentence"),
+        ({"id": "x"}, "an earlier row has the id 'x'"),
         ({"proof": None}, "'proof' must be text"),
         ({"proof": "sent1 & sent3 -> hypothesis"}, "'sent3' is neither"),
     ],
 )
 def test_a_bad_row_is_named_by_its_line(tmp_path, change, message):
-    write(tmp_path, ROW, ROW | change)
+    write(tmp_path, ROW, ROW | {"id": "y"} | change)
     with pytest.raises(InputError, match=f"dev.jsonl, line 2: .*{message}"):
         read_split(tmp_path, 1, "dev")
 

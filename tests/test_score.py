@@ -111,6 +111,17 @@ def test_malformed_lines_are_counted_and_named(tmp_path, capsys):
     assert "line 12 (dev-12): the proof is empty" in err
 
 
+def test_a_damaged_json_line_scores_nothing_and_is_named(tmp_path):
+    lines = [
+        json.dumps({"id": row.id, "slots": {"proof": p}}) for row, p in zip(DEV.given, GOLD, strict=True)
+    ]
+    lines[1], lines[2] = lines[1][:-9], '{"id": "dev-3"}'
+    (tmp_path / "p.jsonl").write_text("\n".join(lines))
+    file = read_predictions(tmp_path / "p.jsonl", DEV)
+    assert [bool(p.proof) for p in file.predictions] == [True, False, False, *[True] * 9]
+    assert "JSON object" in file.malformed[2] and "'slots'" in file.malformed[3] and len(file.malformed) == 2
+
+
 def test_blank_lines_between_a_full_set_of_proofs_change_nothing(tmp_path):
     (tmp_path / "p.tsv").write_text("".join(f" \n$proof$ = {proof}\n" for proof in GOLD))
     assert [p.proof.strip() for p in read_predictions(tmp_path / "p.tsv", DEV).predictions] == GOLD

@@ -89,7 +89,7 @@ def rows(run, stage="ppo"):
     return [row for row in read_log(run / "history.jsonl") if row["stage"] == stage]
 
 
-def test_reward_rises_and_nothing_leaves_loopback(start, toy, toy_root, tmp_path, capsys):
+def test_reward_rises_on_loopback_alone(start, toy, toy_root, tmp_path, capsys):
     run = tmp_path / "run"
     ppo = ["ppo.updates=12", "ppo.problems=8", "ppo.head_rate=1e-2", "ppo.kl=0.01", "ppo.batch_size=32"]
     command = start(
@@ -97,16 +97,14 @@ def test_reward_rises_and_nothing_leaves_loopback(start, toy, toy_root, tmp_path
     )
     command.until(lambda: rows(run))
     family = [command.process, *command.process.children(recursive=True)]
-    assert sum("reward_servers.serving.child" in process.cmdline() for process in family) == 4
-    assert any(process.name().startswith("ray::Runner") for process in family)
-    hosts = {
-        end.ip
-        for p in family
-        for c in p.net_connections()
-        for end in (c.laddr, c.raddr)
-        if end and c.status == "LISTEN"
-    }
-    assert all(ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback for host in hosts)
+    names = [" ".join(one.info["cmdline"]) for one in psutil.process_iter(["cmdline"]) if one in family]
+    assert sum("reward_servers.serving.child" in name for name in names) == 4
+    assert any(name.startswith("ray::Runner") for name in names)
+    pids = {process.pid for process in family}
+    sockets = [one for one in psutil.net_connections("tcp") if one.pid in pids]
+    hosts = {one.laddr.ip for one in sockets if one.status == "LISTEN"}
+    hosts |= {one.raddr.ip for one in sockets if one.raddr and one.raddr.port != 443}  # the model hub's
+    assert hosts and all(ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback for host in hosts)
     output = command.finish()
 
     before, after = rows(run, "evaluation")

@@ -2,7 +2,9 @@
 
 import argparse
 import importlib
+import os
 import signal
+import sys
 from collections.abc import Sequence
 
 from entailment.errors import TreewardError
@@ -28,6 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         note("treeward: interrupted.")
         return 130
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+        return 141
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -23,7 +23,7 @@ def run(part: str, config: Config) -> None:
 def _fit_policy(config: Config) -> None:
     train, final = config.data.load("train"), config.data.load(config.data.split)
     sections = ("data", "scoring", "policy", "warm_start", "rollout")
-    with open_run("fit policy", config, sections, [*train.files, *final.files]) as folder:
+    with open_run("fit policy", config, sections, train.files) as folder:
         similarity = load_similarity(config.scoring)
         from treeward.stages import warm_start
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from tensorboardX import SummaryWriter
 
-from treeward.run_folder import write_whole
+from entailment.textfile import write_whole
 
 HISTORY = "history.jsonl"
 

@@ -15,22 +15,27 @@ from filelock import FileLock, Timeout
 from omegaconf import OmegaConf
 
 from configs.schema import Config
+from entailment.checksum import checksum
 from entailment.errors import InputError, require
+from entailment.textfile import write_whole
 
 FORMAT_VERSION = 1
-MANIFEST, LOCK = "run.json", ".lock"
+MANIFEST, CONFIG, LOCK = "run.json", "config.yaml", ".lock"
 PACKAGES = ("treeward", "torch", "transformers", "deepspeed", "ray", "grpcio")
 OPERATIONAL = (
     "client.*",
     "server.*",
     "data.root",
     "data.url",
+    "data.split",
     "*_threads",
     "*.checkpoint_seconds",
     "*.token_budget",
     "cluster.attempts",
 )
-"""Settings that may change when a run resumes: they say where and how fast, not what."""
+"""Settings that may change when a run resumes: they say where and how fast, not what is trained."""
+FOLDERS = ("*.folder", "*.data", "models.*")
+"""Settings that may name a folder, whose contents are then part of the run's identity."""
 
 
 @contextmanager
@@ -39,11 +44,11 @@ def open_run(
 ) -> Iterator[Path]:
     """The locked folder of the run that these sections of the config and these data files define."""
     settings = {name: value for name, value in asdict(config).items() if name in ("seed", *sections)}
-    checksums = {"/".join(path.parts[-2:]): hashlib.sha256(path.read_bytes()).hexdigest() for path in data}
-    identity = {"command": command, **_flattened(settings), **checksums}
-    identity = {
-        key: value for key, value in identity.items() if not any(fnmatch(key, p) for p in OPERATIONAL)
-    }
+    identity = _defining({"command": command, **_flattened(settings)})
+    for key, value in list(identity.items()):
+        if _matches(key, FOLDERS) and isinstance(value, str) and Path(value).expanduser().is_dir():
+            identity[f"the checksum of {key}"] = checksum(Path(value).expanduser())
+    identity |= {"/".join(path.parts[-2:]): checksum(path) for path in data}
     digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:8]
     folder = Path(config.run_dir or f"runs/{command.replace(' ', '-')}-{digest}").expanduser().resolve()
     try:
@@ -58,21 +63,14 @@ def open_run(
     except OSError as error:
         raise InputError(f"Cannot use {folder} as run_dir: {error.strerror}.") from error
     with lock:
-        if (folder / MANIFEST).exists():
+        if {path.name for path in folder.iterdir()} - {MANIFEST, CONFIG, LOCK, "logs"}:  # any work to lose
             _check_unchanged(folder, identity)
         else:
             versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
             manifest = {"format_version": FORMAT_VERSION, "versions": versions, "identity": identity}
             write_whole(folder / MANIFEST, json.dumps(manifest, indent=2))
-        write_whole(folder / "config.yaml", OmegaConf.to_yaml(settings))
+        write_whole(folder / CONFIG, OmegaConf.to_yaml(settings))
         yield folder
-
-
-def write_whole(path: Path, text: str) -> None:
-    """A kill leaves the old file or the new one, never a part."""
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(text.rstrip("\n") + "\n" if text else "", encoding="utf-8")
-    draft.replace(path)
 
 
 def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
@@ -83,13 +81,21 @@ def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
     )
     changes = [
         f"{key} was {value} and is now {identity.get(key)}"
-        for key, value in manifest["identity"].items()
+        for key, value in _defining(manifest["identity"]).items()
         if identity.get(key) != value
     ]
     changes += [
         f"{key} is new" for key in identity.keys() - manifest["identity"].keys() if key.startswith("reward.")
     ]
     require(not changes, f"{folder} holds another run: {'; '.join(changes[:5])}. Choose a new run_dir.")
+
+
+def _defining(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if not _matches(key, OPERATIONAL)}
+
+
+def _matches(key: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatch(key, pattern) for pattern in patterns)
 
 
 def _flattened(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

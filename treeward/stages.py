@@ -27,6 +27,7 @@ def warm_start(
 ) -> None:
     """`later` are the problems that the model will be asked, so that one too long is refused now."""
     if model.exists():
+        note(f"The warm start in {model} has already finished.")
         return
     torch.manual_seed(config.seed)
     policy = create_policy(config.policy, (s for problem in train for s in problem.gold.sentences))

@@ -1,5 +1,6 @@
 """`treeward train`: warm start, PPO, evaluation and report."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,6 +9,8 @@ from pathlib import Path
 from cluster.servers import LocalServers, local_servers
 from configs.loading import build_reward
 from configs.schema import Config
+from entailment.errors import require
+from entailment.textfile import write_whole
 from reward_servers.roles import Role
 from reward_servers.serving.client import RewardClient
 from reward_servers.serving.config import ClientConfig
@@ -32,21 +35,22 @@ def run(config: Config) -> None:
     to_fit = [role.value for role in FITTED if role in local and getattr(config.models, role) == "fit"]
     train, dev, final = (config.data.load(name) for name in ("train", "dev", config.data.split))
     sections = [*SECTIONS, *to_fit, *(f"{part}_training" for part in to_fit)]
-    with open_run("train", config, sections, [*train.files, *dev.files, *final.files]) as folder:
-        note(f"Training in {folder}")
+    with open_run("train", config, sections, [*train.files, *dev.files]) as folder:
         similarity = load_similarity(config.scoring)
         evaluations = Evaluations(folder, dev, similarity)
-        if evaluations.latest != config.ppo.updates:
+        if evaluations.latest == config.ppo.updates:
+            note(f"The run in {folder} has already finished.")
+        else:
+            note(f"Training in {folder}")
             with _servers(config, local, to_fit, folder) as servers:
                 from treeward.reinforcement import reinforce
                 from treeward.stages import warm_start
 
-                client = _connected(
-                    config.client, servers, roles
-                )  # a broken server stops the run before it starts
+                client = _connected(config.client, servers, roles)  # first, so that a broken one costs little
                 warm_start(
                     config, train.problems, [*dev.problems, *final.problems], folder, folder / "warm_start"
                 )
+                _require_same_models(folder / "servers.json", client.fingerprints)
                 reinforce(config, reward, client, train, dev, evaluations, folder)
         proofs = (
             evaluations.best.proofs if final.name == "dev" else solve_with(folder / "model", final, config)
@@ -75,3 +79,15 @@ def _connected(config: ClientConfig, servers: LocalServers, roles: Sequence[Role
     config = replace(config, addresses=config.addresses | servers.addresses())
     with RewardClient(config) as client:
         return replace(config, fingerprints=client.wait_until_ready(roles))
+
+
+def _require_same_models(record: Path, fingerprints: dict[str, str]) -> None:
+    """A run that resumed on other reward models would mix two rewards in one curve."""
+    if not record.exists():
+        write_whole(record, json.dumps(fingerprints, indent=2))
+    before = json.loads(record.read_text(encoding="utf-8"))
+    changed = [role for role in before if before[role] != fingerprints.get(role)]
+    require(
+        not changed,
+        f"This run began with another {' and '.join(changed)} model. Serve that, or choose a new run_dir.",
+    )

@@ -45,6 +45,11 @@ _CONTRACTIONS = [
         (r"(?<=\w) ?'ll\b", " will"),
         (r"(?<=\w) ?'d\b", " would"),
         (r"\b(it|he|she|that|there|who|what) ?'s\b", r"\1 is"),
+        (r"(?<=\w) ?(?:>=|≥) ?(?=[\w-])", " is at least "),  # the classifiers know words, not signs
+        (r"(?<=\w) ?(?:<=|≤) ?(?=[\w-])", " is at most "),
+        (r"(?<=\w) ?(?:!=|≠) ?(?=[\w-])", " is not "),
+        (r"(?<=\w) > |(?<=\d)>(?=[\d-])", " is more than "),
+        (r"(?<=\w) < |(?<=\d)<(?=[\d-])", " is less than "),
     )
 ]
 _TOKEN = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*(?![\w-])|\w+(?:-\w+)*|'s\b|\S")
