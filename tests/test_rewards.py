@@ -63,6 +63,8 @@ def hacks(problem, tree):
     top = tree.steps[-1].premises[-1]
     yield rewritten(tree, lambda _: problem.hypothesis.upper() + ".")
     yield rewritten(tree, lambda premises: premises[0])
+    yield rewritten(tree, lambda premises: f"the {premises[0]}")
+    yield rewritten(tree, lambda _: f"then {problem.hypothesis}")
     yield rewritten(tree, " and ".join)
     yield before_root(tree, 3, lambda last: {last}, adopt=True)
     yield before_root(tree, 8, lambda last: {last, min(tree.leaves[top])}, adopt=True)
@@ -84,10 +86,24 @@ def is_plain(gold):
 
 def test_guarded_on_worked_numbers():
     paraphrase = Tree(FACTS, (Step((0, 1), "cats are animals"), GOLD.steps[1]))
-    assert guarded(CAT, paraphrase, q=0.5) == pytest.approx([2 / 3 + 0.75 / 2, 1 / 3 + 1 / 2])
+    assert guarded(CAT, paraphrase, q=0.5) == pytest.approx([0.75 / 2, 1 + 1 / 2])
     wrong = Tree(FACTS, (Step((0, 3), "cats are hard"), Step((1, 2), "unused"), Step((2, 4), "a cat eats")))
-    assert guarded(CAT, wrong) == pytest.approx([1 / 3, 0, 1 / 3])
+    assert guarded(CAT, wrong) == pytest.approx([0, 0, 2 / 3])
     assert guarded(CAT, Tree(FACTS, (Step((0, 1), "a cat eats"),))) == pytest.approx([4 / 5 + 2 / 3])
+
+
+def test_the_step_that_abandons_a_right_one_is_charged_for_it():
+    kept, abandoned = (Tree(FACTS, (GOLD.steps[0], Step(p, "a cat eats"))) for p in ((2, 3, 4), (0, 1, 2)))
+    assert guarded(CAT, kept) == pytest.approx([1 / 2, 6 / 7])
+    assert guarded(CAT, abandoned) == pytest.approx([1 / 2, 1 - 1 / 2])
+
+
+@given(problems(), st.data())
+def test_a_steps_reward_does_not_depend_on_later_actions(problem, data):
+    for tree in (problem.gold, data.draw(trees(problem.start))):
+        shared = tree.steps[: data.draw(st.integers(0, len(tree.steps) - 1))]
+        other = Tree(tree.facts, (*shared, Step((0,), problem.hypothesis)))
+        assert guarded(problem, other)[:-1] == guarded(problem, tree)[: len(shared)]
 
 
 def test_wrapping_a_fact_does_not_make_it_a_conclusion():

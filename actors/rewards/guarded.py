@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from actors.rewards.base import Attempt, StepReward
 from actors.rewards.matching import match_steps
-from entailment.tree import Tree, wording
+from entailment.tree import wording
+from policy.lexicon import stems
 from reward_servers import natural_logic
 from reward_servers.roles import Models, Pair
 
@@ -12,22 +13,23 @@ MAXIMUM = 2.0
 
 
 class Guarded:
-    """Each step earns its share of the tree's Leaves F1 plus Steps F1.
+    """An episode earns its tree's Leaves F1 plus Steps F1.
 
     A matched step counts as 0.5 + 0.5q, where q says how far its conclusion and the gold one entail each
     other in natural logic. So only the gold tree's own steps and words reach `MAXIMUM`.
+
+    A step is paid its share at once, as if the rest of the tree will be right, and the last step settles the
+    difference. Were a share to depend on later actions, those actions would never be charged for lowering it.
     """
 
     roles = natural_logic.ROLES
 
     def __call__(self, attempts: Sequence[Attempt], models: Models) -> list[list[StepReward]]:
-        matched = [_matched(attempt) for attempt in attempts]
+        matched = [_matched(attempt, hindsight) for hindsight in (False, True) for attempt in attempts]
         pairs = list(dict.fromkeys(q for own in matched for q in own.values() if isinstance(q, tuple)))
-        qualities = dict(zip(pairs, equivalence(models, pairs), strict=True))
-        return [
-            _shares(attempt, {index: qualities[q] if isinstance(q, tuple) else q for index, q in own.items()})
-            for attempt, own in zip(attempts, matched, strict=True)
-        ]
+        known = dict(zip(pairs, equivalence(models, pairs), strict=True))
+        qualities = [{i: known[q] if isinstance(q, tuple) else q for i, q in own.items()} for own in matched]
+        return list(map(_payments, attempts, qualities, qualities[len(attempts) :]))
 
 
 def equivalence(models: Models, pairs: Sequence[Pair]) -> list[float]:
@@ -38,16 +40,16 @@ def equivalence(models: Models, pairs: Sequence[Pair]) -> list[float]:
 
 
 def is_copy(conclusion: str, premises: Sequence[str], hypothesis: str) -> bool:
-    """Whether the conclusion repeats the hypothesis or a premise, or strings its premises together."""
-    ours, theirs = wording(conclusion), [wording(premise) for premise in premises]
-    return ours in (wording(hypothesis), *theirs) or all(premise in ours for premise in theirs)
+    """Whether it has just the content words of the hypothesis or a premise, or joins its premises."""
+    repeats = any(set(stems(conclusion)) == set(stems(source)) for source in (hypothesis, *premises))
+    return repeats or all(wording(premise) in wording(conclusion) for premise in premises)
 
 
-def _matched(attempt: Attempt) -> dict[int, float | Pair]:
+def _matched(attempt: Attempt, hindsight: bool) -> dict[int, float | Pair]:
     """For each matched step its q, or the two conclusions if it takes models to tell."""
     problem, tree = attempt
     found: dict[int, float | Pair] = {}
-    for index, match in enumerate(match_steps(tree, problem.gold)):
+    for index, match in enumerate(match_steps(tree, problem.gold, hindsight=hindsight)):
         if match is None:
             continue
         step, gold = tree.steps[index], problem.gold.steps[match].conclusion
@@ -64,23 +66,16 @@ def _matched(attempt: Attempt) -> dict[int, float | Pair]:
     return found
 
 
-def _shares(attempt: Attempt, qualities: dict[int, float]) -> list[StepReward]:
+def _payments(attempt: Attempt, at_once: dict[int, float], in_the_end: dict[int, float]) -> list[StepReward]:
     tree, gold = attempt.tree, attempt.problem.gold
-    per_leaf = 2 / (len(tree.leaves[-1]) + len(gold.leaves[-1]))
-    per_step = 2 / (len(tree.steps) + len(gold.steps))
-    rewards = []
-    for index, new in enumerate(_new_leaves(tree)):
-        leaves = per_leaf * len(new & gold.leaves[-1])
-        steps = per_step * (0.5 + 0.5 * qualities[index]) if index in qualities else 0.0
-        quality = {"q": qualities[index]} if index in qualities else {}
-        rewards.append(StepReward(leaves + steps, {"leaves": leaves, "steps": steps, **quality}))
-    return rewards
-
-
-def _new_leaves(tree: Tree) -> list[set[int]]:
-    """For each step, the leaves that it is the first to bring into the final tree."""
-    waiting, new = set(tree.leaves[-1]), []
-    for step, connected in zip(tree.steps, tree.connected, strict=True):
-        new.append(waiting.intersection(step.premises) if connected else set())
-        waiting -= new[-1]
-    return new
+    rewards = [
+        StepReward((0.5 + 0.5 * at_once[index]) / len(gold.steps), {"q": at_once[index]})
+        if index in at_once
+        else StepReward(0.0)
+        for index in range(len(tree.steps) - 1)
+    ]
+    ours, theirs = tree.leaves[-1], gold.leaves[-1]
+    leaves = 2 * len(ours & theirs) / (len(ours) + len(theirs))
+    steps = 2 * sum(0.5 + 0.5 * q for q in in_the_end.values()) / (len(tree.steps) + len(gold.steps))
+    paid = sum(reward.value for reward in rewards)
+    return [*rewards, StepReward(leaves + steps - paid, {"leaves": leaves, "steps": steps, "paid": paid})]

@@ -5,12 +5,12 @@ from entailment.tree import Tree
 UNALIGNED = -1
 
 
-def match_steps(tree: Tree, gold: Tree) -> list[int | None]:
+def match_steps(tree: Tree, gold: Tree, *, hindsight: bool = True) -> list[int | None]:
     """A step matches a gold step that has the same premises and is not yet taken.
 
     A conclusion stands for the gold one with exactly its leaves. The official scorer settles for the nearest,
-    which would pay a policy for wrapping a fact in a step of its own. An unconnected step matches only one
-    that is unconnected in the gold tree too, so guesses on the side earn nothing.
+    which would pay a policy for wrapping a fact in a step of its own. With `hindsight`, an unconnected step
+    matches only one that is unconnected in the gold tree too, so guesses on the side earn nothing.
     """
     aligned = list(range(len(tree.facts)))
     matches: list[int | None] = []
@@ -20,7 +20,7 @@ def match_steps(tree: Tree, gold: Tree) -> list[int | None]:
             number
             for number, theirs in enumerate(gold.steps)
             if theirs.premises == premises
-            and gold.connected[number] == tree.connected[index]
+            and (not hindsight or gold.connected[number] == tree.connected[index])
             and number not in matches
         ]
         match = max(equal, key=lambda number: gold.steps[number].conclusion == step.conclusion, default=None)
