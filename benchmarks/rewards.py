@@ -26,7 +26,7 @@ from policy.storage import load_policy
 from reward_servers.model_config import ModelsConfig
 from reward_servers.models.loading import LocalModels
 from reward_servers.roles import Models, Question, Role
-from treeward.table import Table
+from treeward.table import Cell, Table
 
 REWARDS: dict[str, Reward] = {
     "guarded": Guarded(),
@@ -123,7 +123,7 @@ def main() -> None:
     policy = load_policy(args.model, Hardware.choose()).for_inference()
     right, wrong = real(problems, greedy(policy, [problem.start for problem in problems], RolloutConfig()))
 
-    models, rows = Remembering(LocalModels(ModelsConfig())), []
+    models, rows = Remembering(LocalModels(ModelsConfig())), list[list[Cell]]()
     for name, reward in REWARDS.items():
         good = values(reward, gold, models)
         row = [auc(good, values(reward, spoiled, models)) for spoiled in cases.values()]

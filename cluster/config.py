@@ -30,10 +30,34 @@ class ClusterConfig:
 
     def threads(self) -> tuple[int, int]:
         """For each actor, and for each learner."""
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        for_actors = max(1, cores // 4) if self.lag else cores
-        for_learners = cores - for_actors if self.lag else cores
+        for_actors = max(1, cores() // 4) if self.lag else cores()
+        for_learners = cores() - for_actors if self.lag else cores()
         return (
             self.actor_threads or max(1, for_actors // self.actors),
             self.learner_threads or max(1, for_learners // max(1, self.learners)),
         )
+
+
+@dataclass(kw_only=True)
+class WorkersConfig:
+    """The search workers of `evaluate`."""
+
+    address: str | None = None
+    """Of a running Ray cluster: `auto` or `host:port`. Without one, a private Ray is started."""
+    count: int | None = None
+    """By default as many as there is room for."""
+    threads: int = 1
+    """Of torch in each. It does not follow `count`, since rounding may depend on it."""
+    gpus: float | None = None
+    """For each worker. By default a private Ray's workers share its GPUs, and a cluster's take none."""
+
+    def __post_init__(self) -> None:
+        require(
+            self.threads > 0 and (self.count is None or self.count > 0),
+            "workers.count and threads must be positive.",
+        )
+        require((self.gpus or 0) >= 0, "workers.gpus must not be negative.")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,14 +6,13 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cluster.local_ray import local_ray  # isort: split
-
 import torch
 from ray.rllib.algorithms import AlgorithmConfig
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 
 from actors.runner import Runner, RunnerSetup
 from cluster.algorithm import Plan, TreePpo
+from cluster.ray_session import ray_session
 from entailment.errors import require
 from learner.worker import DeepSpeedLearner, LearnerSetup, PolicyModule
 from modeling.hardware import Hardware
@@ -36,7 +35,7 @@ def running(plan: Plan, runner: RunnerSetup, learner: LearnerSetup) -> Iterator[
     )
     # The driver's own learner takes no resource from Ray, so there the actors may share its GPU.
     actor_gpus = 1 / math.ceil(cluster.actors / (gpus - cluster.learners)) if gpus else 0
-    with local_ray(cluster.actors + cluster.learners + 1, gpus), warnings.catch_warnings():
+    with ray_session(None, cluster.actors + cluster.learners + 1), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"ray\.")
         logging.getLogger("ray.rllib").setLevel(logging.CRITICAL)
         config = (

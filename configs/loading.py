@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 from hydra import compose, initialize_config_module
 from hydra.core.config_store import ConfigStore
@@ -15,6 +15,7 @@ from omegaconf.errors import OmegaConfBaseException
 from actors.rewards.base import Reward
 from configs.schema import Config
 from entailment.errors import InputError, require
+from search.base import Search
 
 BY_ROLE = ("client.addresses.", "client.fingerprints.")
 """Mappings that start empty, whose keys Hydra would otherwise want a `+` for."""
@@ -54,15 +55,23 @@ def sweep(overrides: Sequence[str]) -> list[list[str]]:
 
 
 def build_reward(config: Config) -> Reward:
+    return _built("reward", config.reward, Reward, "`roles`")
+
+
+def build_search(config: Config) -> Search:
+    return _built("search", config.search, Search, "`needs_controller`")
+
+
+def _built(kind: str, settings: dict[str, Any], protocol: type, member: str) -> Any:
     try:
-        reward = instantiate(config.reward, _convert_="all")
+        built = instantiate(settings, _convert_="all")
     except InstantiationException as error:
         cause = " ".join(str(error.__cause__ or error).split())
-        raise InputError(f"Cannot build the reward {config.reward.get('_target_')}: {cause}") from error
+        raise InputError(f"Cannot build the {kind} {settings.get('_target_')}: {cause}") from error
     require(
-        isinstance(reward, Reward), f"{config.reward['_target_']} is no reward: it needs `roles` and a call."
+        isinstance(built, protocol), f"{settings.get('_target_')} is no {kind}: it needs {member} and a call."
     )
-    return reward
+    return built
 
 
 def _explained(error: Exception) -> str:

@@ -4,14 +4,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from actors.config import RolloutConfig
-from cluster.config import ClusterConfig
+from cluster.config import ClusterConfig, WorkersConfig
 from entailment.config import DataConfig, ScoringConfig
 from entailment.errors import require
 from learner.config import FitConfig, PpoConfig
+from modeling.retrieval.config import RetrieverConfig
 from policy.config import PolicyConfig
 from reward_servers.fitting.config import MonotonicityFitConfig, RelationFitConfig
 from reward_servers.model_config import ModelsConfig
 from reward_servers.serving.config import ClientConfig, ServerConfig
+from search.controller.config import ControllerConfig
 
 
 @dataclass(kw_only=True)
@@ -30,6 +32,10 @@ class Config:
     run_dir: str | None = None
     """By default a folder in `runs/` named for the settings, so that repeating a command resumes it."""
     seed: int = 0
+    model: str | None = None
+    """The policy's folder, for `evaluate` and `fit controller`."""
+    follow: str | None = None
+    """For `evaluate`, in place of `model`: a training run, whose checkpoints are searched as they come."""
     data: DataConfig = field(default_factory=DataConfig)
     scoring: ScoringConfig = field(default_factory=ScoringConfig)
     policy: PolicyConfig = field(default_factory=PolicyConfig)
@@ -47,3 +53,10 @@ class Config:
     relation_training: FitConfig = field(default_factory=FitConfig)
     monotonicity: MonotonicityFitConfig = field(default_factory=MonotonicityFitConfig)
     monotonicity_training: FitConfig = field(default_factory=FitConfig)
+    search: dict[str, Any] = field(default_factory=dict)
+    """A `_target_` and its arguments."""
+    workers: WorkersConfig = field(default_factory=WorkersConfig)
+    controller: ControllerConfig = field(default_factory=ControllerConfig)
+    controller_training: FitConfig = field(default_factory=FitConfig)
+    retriever: RetrieverConfig = field(default_factory=RetrieverConfig)
+    retriever_training: FitConfig = field(default_factory=FitConfig)

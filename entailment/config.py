@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from entailment import entailmentbank
+from entailment.corpus import distinct, read_sentences
 from entailment.dataset import SPLITS, TASKS, Split, read_split
 from entailment.errors import require
 
@@ -23,6 +24,8 @@ class DataConfig:
     """The split of the final table. Training uses train, and every choice is made on dev."""
     limit: int | None = None
     """Use only the first problems of each split."""
+    corpus: str | None = None
+    """A file of sentences to retrieve from, in place of the data's own."""
     url: str = entailmentbank.URL
 
     def __post_init__(self) -> None:
@@ -40,6 +43,18 @@ class DataConfig:
         else:
             root = entailmentbank.fetch(self.task, split, self.url)
         return read_split(root, self.task, split).head(self.limit)
+
+    def load_corpus(self) -> list[str]:
+        if self.corpus is not None:
+            return read_sentences(Path(self.corpus).expanduser())
+        if self.root is not None:
+            path = Path(self.root).expanduser() / entailmentbank.CORPUS
+            require(path.is_file(), f"{path} does not exist. Name a file of sentences with data.corpus=FILE.")
+            return read_sentences(path)
+        if self.name == "sample":
+            rows = [row for split in ("train", "dev") for row in read_split(SAMPLE, 2, split).given]
+            return distinct(fact for row in rows for fact in row.facts.values())
+        return read_sentences(entailmentbank.fetch_corpus(self.url))
 
 
 @dataclass(kw_only=True)

@@ -17,20 +17,32 @@ GIT_BLOB_SHA1 = {
     (3, "dev"): "09e16ce078cb950a1075e03ad2c3eec733475ad1",
     (3, "test"): "5728889ab9914d2f0f6db7cc77c3b4ef763e1126",
 }
+CORPUS = "supporting_data/worldtree_corpus_sentences_extended.json"
+CORPUS_SHA1 = "120616a7a7f4b313eb5936ba5e8f84a3c039b18c"
+PUBLIC = "data/public_dataset/entailment_trees_emnlp2021_data_v2"
+INSTEAD = "To use a local copy of EntailmentBank, set data.root=FOLDER."
+
+
+def fetch_corpus(url: str = URL) -> Path:
+    return download(f"{url}/{PUBLIC}/{CORPUS}", _root() / CORPUS, CORPUS_SHA1, instead=INSTEAD)
 
 
 def fetch(task: int, split: str, url: str = URL) -> Path:
     """A cached folder in the official layout that holds the split."""
-    root = cache_folder() / f"entailmentbank-{COMMIT[:12]}"
+    root = _root()
     if task == 3:
         fetch(1, split, url)  # for the gold trees
         source = f"data/processed_data/slots/task_3-slots/{split}.jsonl"  # v3, as the official scorer reads
     else:
-        source = f"data/public_dataset/entailment_trees_emnlp2021_data_v2/dataset/task_{task}/{split}.jsonl"
+        source = f"{PUBLIC}/dataset/task_{task}/{split}.jsonl"
     download(
         f"{url}/{source}",
         root / "dataset" / f"task_{task}" / f"{split}.jsonl",
         GIT_BLOB_SHA1[task, split],
-        instead="To use a local copy of EntailmentBank, set data.root=FOLDER.",
+        instead=INSTEAD,
     )
     return root
+
+
+def _root() -> Path:
+    return cache_folder() / f"entailmentbank-{COMMIT[:12]}"

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Self
 
+COLUMNS = ("Leaves F1", "Leaves All", "Steps F1", "Steps All", "Interm. F1", "Interm. All", "Overall")
+"""All is the papers' AllCorrect."""
+
 
 @dataclass(frozen=True)
 class Score:

@@ -1,10 +1,11 @@
 """EntailmentBank's proof notation: `sent1 & sent2 -> int1: text; int1 & sent3 -> hypothesis;`."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from entailment.errors import InputError, require
+from entailment.tree import Tree
 
 ROOT = "hypothesis"
 STEP = re.compile(r"(?P<premises>[^:]+?)->\s*(?P<name>\w+)\s*(?::(?P<text>.*))?", re.DOTALL)
@@ -49,3 +50,13 @@ def write_proof(steps: Iterable[WrittenStep]) -> str:
         safe = " ".join(RESERVED.sub(",", text).split()) or "?"
         parts.append(f"{' & '.join(premises)} -> {name}" + ("" if name == ROOT else f": {safe}") + ";")
     return " ".join(parts)
+
+
+def proof_of(tree: Tree, labels: Sequence[str]) -> str:
+    """Less any unconnected steps. `labels` names each fact."""
+    steps = tree.pruned().steps
+    names = [*labels, *(f"int{number}" for number in range(1, len(steps))), ROOT]
+    return write_proof(
+        WrittenStep(tuple(names[premise] for premise in step.premises), name, step.conclusion)
+        for name, step in zip(names[len(labels) :], steps, strict=True)
+    )

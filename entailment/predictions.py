@@ -1,5 +1,6 @@
 """Files of predicted proofs, in the two official formats."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from entailment.dataset import Split
 from entailment.errors import InputError, require
 from entailment.notation import read_proof
 from entailment.official import Prediction, written_steps
-from entailment.textfile import json_object, read_lines
+from entailment.textfile import json_object, read_lines, write_whole
 
 PROOF_SLOT = re.compile(r"\$proof\$\s*=(.*?)(?=\$\w+\$\s*=|\Z)")
 
@@ -24,7 +25,20 @@ class PredictionFile:
 
 
 def write_predictions(path: Path, proofs: Iterable[str]) -> None:
-    path.write_text("".join(f"$proof$ = {proof}\n" for proof in proofs), encoding="utf-8")
+    write_whole(path, "\n".join(f"$proof$ = {proof}" for proof in proofs))
+
+
+def write_json_predictions(path: Path, split: Split, predictions: Iterable[Prediction]) -> None:
+    """The official form for Task 3 with the predictor's own retrieval."""
+    records = (
+        {
+            "id": row.id,
+            "slots": {"proof": proof},
+            "worldtree_provenance": {name: {"original_text": text} for name, text in (facts or {}).items()},
+        }
+        for row, (proof, facts) in zip(split.given, predictions, strict=True)
+    )
+    write_whole(path, "\n".join(map(json.dumps, records)))
 
 
 def read_predictions(path: Path, split: Split) -> PredictionFile:

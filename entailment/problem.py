@@ -1,11 +1,12 @@
 """A hypothesis to explain, with its facts and its gold tree."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from entailment.notation import WrittenStep, write_proof
+from entailment.notation import proof_of
 from entailment.state import State
-from entailment.tree import Step, Tree
+from entailment.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,16 @@ class Problem:
 
     def shuffled(self, rng: Random) -> "Problem":
         """The same problem with its facts in another order."""
-        order = rng.sample(range(len(self.facts)), len(self.facts))
-        moved = {old: new for new, old in enumerate(order)}
-        facts, labels = (tuple(column[old] for old in order) for column in (self.facts, self.labels))
-        steps = [
-            Step(tuple(sorted(moved.get(p, p) for p in s.premises)), s.conclusion) for s in self.gold.steps
-        ]
-        gold = Tree(facts + self.gold.facts[len(facts) :], tuple(steps))
-        return replace(self, facts=facts, labels=labels, gold=gold)
+        return self.with_facts(rng.sample(range(len(self.facts)), len(self.facts)))
+
+    def with_facts(self, numbers: Sequence[int]) -> "Problem":
+        """The problem that offers just these of `gold.facts`. One that it did not offer has no label."""
+        used = {premise for step in self.gold.steps for premise in step.premises}
+        missed = [fact for fact in range(len(self.gold.facts)) if fact in used and fact not in numbers]
+        gold = self.gold.over([self.gold.facts[number] for number in (*numbers, *missed)])
+        labels = tuple(self.labels[number] if number < len(self.labels) else "" for number in numbers)
+        return replace(self, facts=gold.facts[: len(numbers)], labels=labels, gold=gold)
 
     def proof(self, tree: Tree) -> str:
-        """A tree over this problem's facts in EntailmentBank's notation, less any unconnected steps."""
-        *inner, root = tree.pruned().steps
-        names = [*self.labels, *(f"int{i + 1}" for i in range(len(inner))), "hypothesis"]
-        return write_proof(
-            WrittenStep(tuple(names[premise] for premise in step.premises), name, step.conclusion)
-            for name, step in zip(names[len(self.labels) :], (*inner, root), strict=True)
-        )
+        """A tree over this problem's facts in EntailmentBank's notation."""
+        return proof_of(tree, self.labels)

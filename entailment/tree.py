@@ -1,6 +1,7 @@
 """Entailment trees. Sentences are numbered: the facts first, then each step's conclusion."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -40,9 +41,27 @@ class Tree:
                 needed.update(step.premises)
         return tuple(len(self.facts) + index in needed for index in range(len(self.steps)))
 
+    @property
+    def is_sound(self) -> bool:
+        """Whether there are steps, and each has premises that come before it."""
+        numbered = enumerate(self.steps, len(self.facts))
+        return bool(self.steps) and all(
+            s.premises and min(s.premises) >= 0 and max(s.premises) < n for n, s in numbered
+        )
+
     def parents(self, index: int) -> list[int]:
         """The steps that use the conclusion of step `index`."""
         return [i for i, step in enumerate(self.steps) if len(self.facts) + index in step.premises]
+
+    def over(self, facts: Sequence[str]) -> "Tree":
+        """The same steps over another list of distinct facts, which holds all those that they use."""
+
+        def moved(number: int) -> int:
+            shift = len(facts) - len(self.facts)
+            return facts.index(self.facts[number]) if number < len(self.facts) else number + shift
+
+        steps = (Step(tuple(sorted(map(moved, step.premises))), step.conclusion) for step in self.steps)
+        return Tree(tuple(facts), tuple(steps))
 
     def pruned(self) -> "Tree":
         """Without the steps that lead nowhere."""

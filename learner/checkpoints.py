@@ -27,4 +27,6 @@ class Checkpoints:
         with replacing(self.path(step)) as draft:
             yield draft
         for older in self.steps()[:-1]:
-            shutil.rmtree(self.path(older))
+            doomed = self.folder / ".older"  # by another name, so that nobody reads half of one
+            shutil.rmtree(doomed, ignore_errors=True)
+            shutil.rmtree(self.path(older).rename(doomed))

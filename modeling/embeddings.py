@@ -1,6 +1,7 @@
 """Sentence embeddings: the mean of an encoder's token states, at unit length."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import torch
 from torch import Tensor
@@ -16,20 +17,28 @@ MAX_TOKENS = 512
 class Embedder:
     """A text longer than the encoder's limit is read in windows, so that every word counts."""
 
-    def __init__(self, name: str, hardware: Hardware, token_budget: int = 2048) -> None:
-        self.model = load_pretrained(AutoModel, name, dtype=hardware.dtype).to(hardware.device)
-        self._tokenizer = load_pretrained(AutoTokenizer, name, split_special_tokens=True)
+    def __init__(
+        self, name: str, hardware: Hardware, token_budget: int = 2048, *, tuned: bool = False
+    ) -> None:
+        """One that is to be `tuned` keeps its weights in fp32."""
+        self.model = load_pretrained(AutoModel, name, dtype=torch.float32 if tuned else hardware.dtype)
+        self.model.to(hardware.device)
+        self._autocast = hardware.autocast if tuned else nullcontext
+        self.tokenizer = load_pretrained(AutoTokenizer, name, split_special_tokens=True)
         self._device, self._token_budget = hardware.device, token_budget
 
     @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> Tensor:
+        return self.vectors(texts)
+
+    def vectors(self, texts: Sequence[str]) -> Tensor:
         """[texts, width], in fp32 on the CPU."""
         sums = torch.zeros(len(texts), self.model.config.hidden_size)
         if not texts:
             return sums
-        limit = min(self._tokenizer.model_max_length, MAX_TOKENS) - 2
+        limit = min(self.tokenizer.model_max_length, MAX_TOKENS) - 2
         owners, windows = [], []
-        for owner, (first, *body, last) in enumerate(self._tokenizer(list(texts))["input_ids"]):
+        for owner, (first, *body, last) in enumerate(self.tokenizer(list(texts))["input_ids"]):
             for start in range(0, max(len(body), 1), limit):
                 owners.append(owner)
                 windows.append([first, *body[start : start + limit], last])
@@ -38,6 +47,7 @@ class Embedder:
         return torch.nn.functional.normalize(sums, dim=-1)
 
     def _sum_states(self, rows: list[list[int]]) -> list[Tensor]:
-        ids, mask = pad(rows, self._device, self._tokenizer.pad_token_id)
-        states = self.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state
+        ids, mask = pad(rows, self._device, self.tokenizer.pad_token_id)
+        with self._autocast():
+            states = self.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state
         return list((states.float() * mask[..., None]).sum(1).cpu())

@@ -1,6 +1,5 @@
 """Model folders: a JSON manifest that states the format version, beside safetensors weights."""
 
-import json
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,10 +10,9 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from entailment.errors import InputError, require
+from entailment.errors import InputError
+from modeling.manifest import read_manifest, write_manifest
 
-FORMAT_VERSION = 1
-MANIFEST = "treeward.json"
 WEIGHTS = "weights.safetensors"
 
 
@@ -37,21 +35,12 @@ def replacing(folder: Path) -> Iterator[Path]:
 def write_model(folder: Path, kind: str, settings: Mapping[str, Any], weights: Mapping[str, Tensor]) -> None:
     """Fill an existing folder, usually the one that `replacing` gives."""
     save_file({name: weight.cpu().contiguous() for name, weight in weights.items()}, folder / WEIGHTS)
-    manifest = {"format_version": FORMAT_VERSION, "kind": kind, "settings": settings}
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+    write_manifest(folder, kind, settings)
 
 
 def read_model(folder: Path, kind: str) -> tuple[dict[str, Any], dict[str, Tensor]]:
     """The settings and weights that `write_model` stored."""
-    require((folder / MANIFEST).is_file(), f"{folder} is not a Treeward model folder: it has no {MANIFEST}.")
     try:
-        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-        require(
-            manifest["format_version"] <= FORMAT_VERSION,
-            f"{folder} has format version {manifest['format_version']}, and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade Treeward.",
-        )
-        require(manifest["kind"] == kind, f"{folder} holds a {manifest['kind']} model, not a {kind} model.")
-        return manifest["settings"], load_file(folder / WEIGHTS)
-    except (OSError, ValueError, KeyError, SafetensorError) as error:
+        return read_manifest(folder, kind), load_file(folder / WEIGHTS)
+    except (OSError, SafetensorError) as error:
         raise InputError(f"The model folder {folder} is damaged: {error}") from error

@@ -11,10 +11,10 @@ from entailment.state import Action, State
 from modeling.adapters import add_lora
 from modeling.batching import map_in_batches, send
 from modeling.hardware import Hardware
+from modeling.lexicon import Lexicon
 from policy.actions import Candidate, Logits, log_probabilities, top_actions
 from policy.config import Architecture
 from policy.critic import Critic
-from policy.lexicon import Lexicon
 from policy.overlap import OverlapScorer, read_words
 from policy.pointer import Pointer, sentence_vectors
 from policy.rules import Rules

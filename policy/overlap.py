@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from entailment.state import State
 from modeling.batching import send
-from policy.lexicon import Lexicon, stems
+from modeling.lexicon import Lexicon, stems
 
 FORMS = [re.compile(form, re.IGNORECASE) for form in (r"\bkinds? of\b", r"^(if|when|as)\b", r"\bmeans?\b")]
 SENTENCE_FEATURES = len(FORMS) + 11

@@ -1,6 +1,5 @@
 """Making a new policy, and keeping one in a model folder."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import asdict, fields, replace
 from pathlib import Path
@@ -12,12 +11,12 @@ from transformers import AutoConfig, AutoTokenizer, T5ForConditionalGeneration
 from entailment.errors import require
 from modeling.folder import read_model, replacing, write_model
 from modeling.hardware import Hardware
+from modeling.lexicon import Lexicon
 from modeling.pretrained import load_pretrained
 from policy.config import Architecture, PolicyConfig
-from policy.lexicon import Lexicon
 from policy.model import Policy
 
-KIND, T5_FOLDER, LEXICON = "policy", "t5", "lexicon.json"
+KIND, T5_FOLDER = "policy", "t5"
 
 
 def create_policy(config: PolicyConfig, sentences: Iterable[str]) -> Policy:
@@ -37,7 +36,7 @@ def save_policy(policy: Policy, folder: Path) -> None:
         if not policy.architecture.lora_rank:
             policy.t5.model.save_pretrained(draft / T5_FOLDER)
             policy.vocabulary.tokenizer.save_pretrained(draft / T5_FOLDER)
-        (draft / LEXICON).write_text(json.dumps(asdict(policy.lexicon)), encoding="utf-8")
+        policy.lexicon.save(draft)
         write_model(draft, KIND, asdict(policy.architecture), _own_weights(policy))
 
 
@@ -45,9 +44,7 @@ def load_policy(folder: Path, hardware: Hardware) -> Policy:
     settings, weights = read_model(folder, KIND)
     architecture = Architecture(**settings)
     source = architecture.model if architecture.lora_rank else str(folder / T5_FOLDER)
-    require((folder / LEXICON).is_file(), f"The model folder {folder} has no {LEXICON}.")
-    lexicon = Lexicon(**json.loads((folder / LEXICON).read_text(encoding="utf-8")))
-    policy = _build(source, lexicon, architecture, hardware)
+    policy = _build(source, Lexicon.load(folder), architecture, hardware)
     require(
         weights.keys() == _own_weights(policy).keys(), f"The weights in {folder} do not fit its settings."
     )

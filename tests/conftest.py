@@ -1,8 +1,10 @@
 import os
 import string
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from commands import Command
 from hypothesis import HealthCheck, settings
 
 from entailment import synthetic
@@ -75,3 +77,39 @@ def make_policy(tiny_t5, toy_problems):
         return policy
 
     return make
+
+
+@pytest.fixture(scope="session")
+def tiny_albert(tmp_path_factory):
+    """A random ALBERT that knows the synthetic problems' words, and spells any other."""
+    import torch
+    from transformers import AlbertConfig, AlbertModel, BertTokenizer
+
+    words = [*WORDS.split(), *synthetic.NAMES, *synthetic.ABILITIES, *string.ascii_lowercase]
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *dict.fromkeys(words)]
+    pieces += [f"##{letter}" for letter in string.ascii_lowercase]
+    sizes = {"embedding_size": 16, "hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4}
+    config = AlbertConfig(vocab_size=len(pieces), num_hidden_layers=2, max_position_embeddings=512, **sizes)
+    torch.manual_seed(0)
+    folder = tmp_path_factory.mktemp("albert")
+    AlbertModel(config).save_pretrained(folder)
+    BertTokenizer(vocab={piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TREEWARD_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def start(tmp_path):
+    def start(*arguments, **environment):
+        command = Command(tmp_path / f"{len(list(tmp_path.iterdir()))}.log", *arguments, **environment)
+        stack.callback(command.kill)
+        return command
+
+    with ExitStack() as stack:
+        yield start

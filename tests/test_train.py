@@ -2,68 +2,14 @@
 
 import ipaddress
 import json
-import os
 import re
 import signal
-import subprocess
-import sys
-import time
-from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import psutil
 import pytest
 
 from treeward.cli import main
 from treeward.history import read_log
-
-EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
-PATIENCE = 400
-
-
-class Command:
-    def __init__(self, log, *arguments):
-        self.log = log
-        with log.open("w") as output:
-            self.process = psutil.Popen(
-                [sys.executable, "-m", "treeward", *arguments],
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                cwd=log.parent,
-                env=os.environ | {"PYTHONPATH": str(EXAMPLES), "OMP_NUM_THREADS": "1"},
-            )
-
-    @property
-    def output(self):
-        return self.log.read_text()
-
-    def until(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not (result := condition()):
-            assert self.process.poll() is None and time.monotonic() < deadline, self.output
-            time.sleep(0.05)
-        return result
-
-    def finish(self, status=0):
-        assert self.process.wait(PATIENCE) == status, self.output
-        assert "Traceback" not in self.output and "Warning" not in self.output, self.output
-        return self.output
-
-    def kill(self):
-        with suppress(psutil.NoSuchProcess):
-            for process in [*self.process.children(recursive=True), self.process]:
-                process.kill()
-
-
-@pytest.fixture
-def start(tmp_path):
-    def start(*arguments):
-        command = Command(tmp_path / f"{len(list(tmp_path.iterdir()))}.log", *arguments)
-        stack.callback(command.kill)
-        return command
-
-    with ExitStack() as stack:
-        yield start
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +42,7 @@ def test_reward_rises_on_loopback_alone(start, toy, toy_root, tmp_path, capsys):
         *toy, *ppo, "evaluation.every=12", "evaluation.probe=32", "models.chunker=rules", f"run_dir={run}"
     )
     command.until(lambda: rows(run))
+    follower = start("evaluate", *toy[1:4], f"follow={run}", "workers.count=1", f"run_dir={tmp_path / 'f'}")
     family = [command.process, *command.process.children(recursive=True)]
     names = [" ".join(one.info["cmdline"]) for one in psutil.process_iter(["cmdline"]) if one in family]
     assert sum("reward_servers.serving.child" in name for name in names) == 4
@@ -117,6 +64,10 @@ def test_reward_rises_on_loopback_alone(start, toy, toy_root, tmp_path, capsys):
     assert "| warm start" in output and "Exported as the best on dev: PPO update 12" in output
     assert "PPO update 12" in (run / "report.html").read_text() and list(run.glob("tensorboard/ppo/events.*"))
     assert not psutil.wait_procs(family, timeout=30)[1]
+
+    assert re.search(r"\| warm start .*\n\| PPO update 12 ", follower.finish())
+    assert (tmp_path / "f/update-12/metrics.json").read_text() == (run / "metrics.json").read_text()
+    assert not list(tmp_path.glob("f/*/model"))
 
     capsys.readouterr()
     flags = ["--data", str(toy_root), "--task", "2", "--split", "dev", "--similarity", "token-f1", "--json"]

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import io
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +12,7 @@ from entailment.errors import require
 from entailment.textfile import read_lines
 from reward_servers.logic.words import word_set, words
 from reward_servers.model_config import ModelsConfig
+from treeward.console import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -64,8 +63,6 @@ def run(args: argparse.Namespace) -> int:
     from reward_servers.models.loading import LocalModels
     from reward_servers.natural_logic import prove
 
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has the relations' symbols
     models, console = LocalModels(config), Console(markup=False, emoji=False, highlight=False)
     for start in range(0, len(pairs), BATCH):
         batch = pairs[start : start + BATCH]
@@ -117,18 +114,13 @@ def _show(console: Console, premise: str, conclusion: str, proof: Proof) -> None
     for step in proof.trace:
         relation, projected = (Relation[name.upper()].symbol for name in (step.relation, step.projected))
         table.add_row(
-            Text(_printable(step.premise) or "(inserted)"),
-            Text(_printable(step.conclusion) or "(deleted)"),
+            Text(printable(step.premise) or "(inserted)"),
+            Text(printable(step.conclusion) or "(deleted)"),
             relation if step.edit == "keep" else f"{relation} {step.relation} {step.p_relation:.2f}",
             f"{step.polarity} {step.p_polarity:.2f}" if step.polarity else "",
             f"{projected} (moved)" if step.edit == "move" else projected,
             Text(step.state, _COLOURS[step.state]),
             style="dim" if step.edit == "keep" else None,
         )
-    console.print(f"Premise:    {_printable(premise)}\nConclusion: {_printable(conclusion)}", table)
+    console.print(f"Premise:    {printable(premise)}\nConclusion: {printable(conclusion)}", table)
     console.print(f"{proof.verdict} (p_valid {proof.p_valid:.2f})\n", style=f"bold {_COLOURS[proof.verdict]}")
-
-
-def _printable(text: str) -> str:
-    """Control characters are spelled out, so that a sentence cannot drive the terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))

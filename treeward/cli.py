@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
@@ -9,10 +10,10 @@ from collections.abc import Sequence
 
 from entailment.errors import TreewardError
 from reward_servers.roles import Role
-from treeward import check, score
+from treeward import check, prove, score
 from treeward.console import note
 
-PARTS = ("policy", "relation", "monotonicity")
+PARTS = ("policy", "controller", "retriever", "relation", "monotonicity")
 OVERRIDES = "Hydra overrides, such as data=entailmentbank data.task=2 ppo.updates=40"
 
 
@@ -21,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     args, rest = parser.parse_known_args(arguments)
     if rest and (not hasattr(args, "overrides") or any(word.startswith("-") for word in rest)):
         parser.error(f"unrecognised arguments: {' '.join(rest)}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every encoding has our symbols
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return _with_config(args, [*args.overrides, *rest]) if hasattr(args, "overrides") else args.run(args)
@@ -47,15 +50,17 @@ def _parser() -> argparse.ArgumentParser:
     train = command("train", "warm start, PPO, evaluation and report")
     fit = command("fit", "supervised training of one part")
     fit.add_argument("subject", choices=PARTS)
+    evaluate = command("evaluate", "search a split on search workers, and write predictions and tables")
     serve = command("serve", "run one reward server")
     serve.add_argument("subject", choices=[role.value for role in Role])
-    for configured in (train, fit, serve):
+    for configured in (train, fit, evaluate, serve):
         configured.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help=OVERRIDES)
         configured.add_argument(
             "-m", "--multirun", action="store_true", help="run every combination of a=1,2 b=3,4"
         )
         configured.add_argument("--show-config", action="store_true", help="print every setting and stop")
     for module, name, summary in (
+        (prove, "prove", "a tree for a hypothesis, from your own facts or corpus"),
         (score, "score", "the official metrics of a file of predictions"),
         (check, "check", "the natural-logic trace and verdict for a premise and a conclusion"),
     ):

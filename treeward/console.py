@@ -21,6 +21,11 @@ def note(message: str) -> None:
     print(CONTROL.sub("\ufffd", message), file=sys.stderr, flush=True)
 
 
+def printable(text: str) -> str:
+    """Control characters are spelled out, so that a sentence cannot drive the terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
+
+
 @contextmanager
 def progress(title: str) -> Iterator[Advance]:
     """A bar on a terminal. In a log, a line now and then."""
@@ -38,5 +43,7 @@ def progress(title: str) -> Iterator[Advance]:
     columns = (BarColumn(24), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True))
     remark = TextColumn("{task.description}", markup=False)
     with Progress(f"{title:<12}", *columns, remark, console=console, speed_estimate_period=600) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total, text: bar.update(task, completed=done, total=total, description=text)
+        task = bar.add_task("", total=None, visible=False)
+        yield lambda done, total, text: bar.update(
+            task, completed=done, total=total, description=text, visible=True
+        )

@@ -8,8 +8,9 @@ from entailment.dataset import Split
 from entailment.metrics import Metrics
 from entailment.similarity import Similarity
 from treeward.history import History, Log, read_log
+from treeward.metric_tables import metric_table
 from treeward.results import score_proofs
-from treeward.table import Table, metric_table
+from treeward.table import Table
 
 STAGE = "evaluation"
 

@@ -1,8 +1,12 @@
 """`treeward fit PART`: supervised training of one model, in this process."""
 
 import json
+from dataclasses import asdict
 
 from configs.schema import Config
+from entailment.corpus import coverage
+from entailment.textfile import write_whole
+from modeling.manifest import model_folder
 from treeward.console import note
 from treeward.results import publish, solve_with
 from treeward.run_folder import open_run
@@ -10,14 +14,18 @@ from treeward.score import load_similarity
 
 
 def run(part: str, config: Config) -> None:
-    if part == "policy":
-        return _fit_policy(config)
+    if part in ("relation", "monotonicity"):
+        _fit_classifier(part, config)
+    else:
+        {"policy": _fit_policy, "controller": _fit_controller, "retriever": _fit_retriever}[part](config)
+
+
+def _fit_classifier(part: str, config: Config) -> None:
     with open_run(f"fit {part}", config, (part, f"{part}_training")) as folder:
         from treeward.stages import fit_classifier
 
         print(json.dumps(fit_classifier(part, config, folder, folder / "model"), indent=2))
         note(f"Use it with models.{part}={folder / 'model'}")
-    return None
 
 
 def _fit_policy(config: Config) -> None:
@@ -29,3 +37,41 @@ def _fit_policy(config: Config) -> None:
 
         warm_start(config, train.problems, final.problems, folder, folder / "model")
         publish(folder, final, similarity, solve_with(folder / "model", final, config))
+
+
+def _fit_controller(config: Config) -> None:
+    policy, train = model_folder(config.model, "model", "policy"), config.data.load("train")
+    with open_run(
+        "fit controller", config, ("data", "model", "controller", "controller_training"), train.files
+    ) as folder:
+        from treeward.stages import fit_controller
+
+        fit_controller(config, policy, train.problems, folder, folder / "model")
+        note(f"Use it with controller.folder={folder / 'model'}")
+
+
+def _fit_retriever(config: Config) -> None:
+    train, final, corpus = (
+        config.data.load("train"),
+        config.data.load(config.data.split),
+        config.data.load_corpus(),
+    )
+    with open_run(
+        "fit retriever", config, ("data", "retriever", "retriever_training"), train.files, corpus
+    ) as folder:
+        from modeling.hardware import Hardware
+        from modeling.retrieval.index import Index
+        from modeling.retrieval.ranking import Ranker
+        from modeling.retrieval.retriever import Retriever
+        from treeward.stages import fit_retriever
+
+        fit_retriever(config, train.problems, corpus, folder, folder / "model")
+        hypotheses, figures = [row.hypothesis for row in final.given], {}
+        for name, source in (("untrained", config.retriever.model), ("trained", str(folder / "model"))):
+            retriever = Retriever.load(source, Hardware.choose(config.policy.device, config.policy.precision))
+            found = Ranker(retriever, Index.of(corpus, retriever)).top(hypotheses, config.retriever.facts)
+            figures[name] = asdict(coverage(found, final.gold))
+        text = json.dumps({"split": final.name, "facts": config.retriever.facts, **figures}, indent=2)
+        write_whole(folder / "retriever.json", text)
+        print(text)
+        note(f"Use it with retriever.folder={folder / 'model'}")

@@ -1,7 +1,5 @@
 """The PPO stage of `treeward train`: updates, checkpoints and evaluations."""
 
-from cluster.launch import running  # isort: skip  # first, since it prepares Ray's environment
-
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +11,7 @@ from actors.rewards.base import Reward
 from actors.runner import RunnerSetup
 from cluster.algorithm import Plan, TreePpo
 from cluster.curriculum import Curriculum
+from cluster.launch import running
 from configs.schema import Config
 from entailment.dataset import Split
 from entailment.problem import Problem
@@ -102,6 +101,7 @@ def _checkpoint(algorithm: TreePpo, checkpoints: Checkpoints) -> None:
     if algorithm.version > (checkpoints.latest() or 0):
         with checkpoints.writing(algorithm.version) as folder:
             algorithm.save_checkpoint(str(folder))
+            algorithm.export(folder / "model")  # for a job that follows this one
 
 
 def _described(episode: Episode) -> dict[str, Any]:

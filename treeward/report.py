@@ -1,8 +1,9 @@
-"""`report.html`: a run's tables and learning curves, in one self-contained page."""
+"""`report.html`: a run's tables, learning curves and search traces, in one self-contained page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import numpy as np
@@ -20,7 +21,7 @@ CURVES = (
     ("ppo", "entropy", "Entropy"),
     ("ppo", "value_loss", "Value loss"),
 )
-MAX_POINTS = 60
+MAX_POINTS, MAX_TRACES = 60, 40
 
 
 @dataclass(frozen=True)
@@ -32,14 +33,18 @@ class Curve:
     values: tuple[float, float]
 
 
-def write_report(run: Path, tables: Sequence[Table]) -> None:
+def write_report(run: Path, tables: Sequence[Table], searches: Sequence[Mapping[str, Any]] = ()) -> None:
+    """Of the `searches`, the first that have more than one round are shown."""
+    traced = [search for search in searches if len(search["trace"]) > 1][:MAX_TRACES]
     history, curves = read_log(run / HISTORY), []
     for stage, name, title in CURVES:
         rows = [(row["step"], row[name]) for row in history if row["stage"] == stage and name in row]
         if len(rows) > 1:
             curves.append(_curve(title, np.array(rows)))
     templates = jinja2.Environment(loader=jinja2.PackageLoader("treeward", ""), autoescape=True)
-    page = templates.get_template("report.html").render(name=run.name, tables=tables, curves=curves)
+    page = templates.get_template("report.html").render(
+        name=run.name, tables=tables, curves=curves, searches=traced
+    )
     (run / "report.html").write_text(page, encoding="utf-8")
 
 

@@ -11,9 +11,10 @@ from entailment.predictions import write_predictions
 from entailment.similarity import Similarity
 from entailment.tree import Tree
 from treeward.console import note
+from treeward.metric_tables import metric_table
 from treeward.report import write_report
 from treeward.score import metrics_json
-from treeward.table import Table, metric_table
+from treeward.table import Table, markdown, write_tables
 
 
 def proofs_of(split: Split, trees: Sequence[Tree]) -> list[str]:
@@ -46,5 +47,6 @@ def publish(
     if not dev or split.name != "dev":
         tables.append(metric_table(split, similarity.name, {"exported model": problems}))
     write_report(run, tables)
-    print("".join(f"\n{table.markdown()}\n" for table in tables), flush=True)
+    write_tables(run, tables)
+    print(f"\n{markdown(tables)}\n", flush=True)
     note(f"Run folder: {run}")

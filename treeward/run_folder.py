@@ -7,9 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from fnmatch import fnmatch
+from functools import reduce
 from importlib.metadata import version
+from operator import getitem
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from filelock import FileLock, Timeout
 from omegaconf import OmegaConf
@@ -28,27 +30,37 @@ OPERATIONAL = (
     "data.root",
     "data.url",
     "data.split",
+    "data.corpus",
     "*_threads",
     "*.checkpoint_seconds",
     "*.token_budget",
     "cluster.attempts",
+    "workers.*",
 )
 """Settings that may change when a run resumes: they say where and how fast, not what is trained."""
-FOLDERS = ("*.folder", "*.data", "models.*")
+FOLDERS = ("model", "*.folder", "retriever.model", "*.data", "models.*")
 """Settings that may name a folder, whose contents are then part of the run's identity."""
 
 
 @contextmanager
 def open_run(
-    command: str, config: Config, sections: Sequence[str], data: Sequence[Path] = ()
+    command: str,
+    config: Config,
+    sections: Sequence[str],
+    data: Sequence[Path] = (),
+    corpus: Sequence[str] = (),
 ) -> Iterator[Path]:
-    """The locked folder of the run that these sections of the config and these data files define."""
-    settings = {name: value for name, value in asdict(config).items() if name in ("seed", *sections)}
-    identity = _defining({"command": command, **_flattened(settings)})
+    """The locked folder of the run that these parts of the config and these data define."""
+    settings = OmegaConf.create()
+    for section in ("seed", *sections):
+        OmegaConf.update(settings, section, reduce(getitem, section.split("."), asdict(config)))
+    identity = _defining({"command": command, **_flattened(cast(dict, OmegaConf.to_container(settings)))})
     for key, value in list(identity.items()):
         if _matches(key, FOLDERS) and isinstance(value, str) and Path(value).expanduser().is_dir():
             identity[f"the checksum of {key}"] = checksum(Path(value).expanduser())
     identity |= {"/".join(path.parts[-2:]): checksum(path) for path in data}
+    if corpus:
+        identity["corpus"] = hashlib.sha256(json.dumps(corpus).encode()).hexdigest()
     digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:8]
     folder = Path(config.run_dir or f"runs/{command.replace(' ', '-')}-{digest}").expanduser().resolve()
     try:
@@ -57,7 +69,7 @@ def open_run(
             (folder / MANIFEST).exists() or all(path.name == LOCK for path in folder.iterdir()),
             f"{folder} holds other files than a run's. Choose a new or empty run_dir.",
         )
-        lock = FileLock(folder / LOCK).acquire(timeout=0)
+        lock = FileLock(folder / LOCK).acquire(timeout=0.5)  # a follower holds it for an instant
     except Timeout as error:
         raise InputError(f"Another process is running in {folder}.") from error
     except OSError as error:
@@ -85,7 +97,9 @@ def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
         if identity.get(key) != value
     ]
     changes += [
-        f"{key} is new" for key in identity.keys() - manifest["identity"].keys() if key.startswith("reward.")
+        f"{key} is new"
+        for key in identity.keys() - manifest["identity"].keys()
+        if key.startswith(("reward.", "search."))
     ]
     require(not changes, f"{folder} holds another run: {'; '.join(changes[:5])}. Choose a new run_dir.")
 

@@ -11,11 +11,11 @@ from entailment import official
 from entailment.config import BLEURT, SIMILARITIES, DataConfig, ScoringConfig
 from entailment.dataset import SPLITS, TASKS
 from entailment.errors import InputError
-from entailment.metrics import Metrics
+from entailment.metrics import Metrics, Score
 from entailment.predictions import read_predictions
 from entailment.similarity import BLEURT_THRESHOLD, TOKEN_F1, Similarity
 from treeward.console import note
-from treeward.table import metric_table
+from treeward.metric_tables import metric_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,3 +68,11 @@ def load_similarity(config: ScoringConfig) -> Similarity:
 
 def metrics_json(problems: Sequence[Metrics]) -> str:
     return json.dumps({"aggregate": asdict(Metrics.mean(problems)), "problems": list(map(asdict, problems))})
+
+
+def read_metrics(path: Path) -> list[Metrics]:
+    """Each problem's, from what `metrics_json` wrote."""
+    problems = json.loads(path.read_text(encoding="utf-8"))["problems"]
+    return [
+        Metrics.of(*(Score(**one[name]) for name in ("leaves", "steps", "intermediates"))) for one in problems
+    ]

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import torch
@@ -13,13 +14,22 @@ from entailment.problem import Problem
 from learner.checkpoints import Checkpoints
 from learner.config import FitConfig
 from learner.supervised import fit
+from modeling.embeddings import Embedder
+from modeling.hardware import Hardware
 from modeling.objective import Objective
-from policy.storage import create_policy, save_policy
+from modeling.retrieval.objective import RetrieverFit
+from modeling.retrieval.retriever import save_retriever
+from policy.storage import create_policy, load_policy, save_policy
 from policy.warm_start import WarmStart
 from reward_servers.fitting.monotonicity import MonotonicityFit
 from reward_servers.fitting.relation import RelationFit
+from search.controller.objective import ControllerFit
+from search.controller.paths import gold_paths, start_station
+from search.controller.storage import create_controller, save_controller
 from treeward.console import note, progress
 from treeward.history import History
+
+PATHS_AT_ONCE = 64
 
 
 def warm_start(
@@ -57,6 +67,46 @@ def fit_classifier(part: str, config: Config, run: Path, model: Path) -> dict[st
 
         _supervise(part, objective, getattr(config, f"{part}_training"), config.seed, run, finish)
     return json.loads(figures.read_text(encoding="utf-8"))
+
+
+def fit_controller(config: Config, policy: Path, train: Sequence[Problem], run: Path, model: Path) -> None:
+    if model.exists():
+        note(f"The controller in {model} has already finished.")
+        return
+    torch.manual_seed(config.seed)
+    hardware, settings = Hardware.choose(config.policy.device, config.policy.precision), config.controller
+    writer = load_policy(policy, hardware).for_inference()
+    controller = create_controller(
+        settings, (s for problem in train for s in problem.gold.sentences), hardware
+    )
+    paths, rng = (
+        [[start_station(p)] for p in train if not p.exhaustive and len(p.facts) > settings.facts],
+        Random(config.seed),
+    )
+    with progress("Wrong turns") as advance:
+        for start in range(0, len(train), PATHS_AT_ONCE):
+            paths += gold_paths(train[start : start + PATHS_AT_ONCE], writer, settings, rng)
+            advance(min(start + PATHS_AT_ONCE, len(train)), len(train), "")
+    objective = ControllerFit(controller, settings, paths)
+    training = config.controller_training
+    _supervise(
+        "controller", objective, training, config.seed, run, lambda: save_controller(controller, model)
+    )
+
+
+def fit_retriever(
+    config: Config, train: Sequence[Problem], corpus: Sequence[str], run: Path, model: Path
+) -> None:
+    if model.exists():
+        note(f"The retriever in {model} has already finished.")
+        return
+    hardware = Hardware.choose(config.policy.device, config.policy.precision)
+    embedder = Embedder(config.retriever.model, hardware, 1024, tuned=True)
+    objective = RetrieverFit(embedder, train, corpus, config.retriever.group)
+    training = config.retriever_training
+    _supervise(
+        "retriever", objective, training, config.seed, run, lambda: save_retriever(embedder, train, model)
+    )
 
 
 def _supervise(

@@ -1,57 +1,86 @@
-"""The papers' seven-column table, with bootstrap intervals."""
+"""A table of figures, in each format that a paper or a notebook needs."""
 
-from collections.abc import Mapping, Sequence
+import csv
+import io
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-import numpy as np
+from entailment.textfile import write_whole
 
-from entailment.dataset import Split
-from entailment.metrics import Metrics
+Cell = str | int | float
+"""A float is a percentage."""
 
-COLUMNS = ("Leaves F1", "All", "Steps F1", "All", "Interm. F1", "All", "Overall")
-RESAMPLES = 2000
+LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
+)
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
     header: list[str]
-    rows: list[list[str]]
+    rows: list[list[Cell]]
+    """Each begins with its name."""
     notes: list[str]
+
+    @property
+    def cells(self) -> list[list[str]]:
+        return [
+            [f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row] for row in self.rows
+        ]
 
     def markdown(self) -> str:
         """Aligned, so that it reads in a terminal and pastes into a document."""
-        widths = [max(3, *map(len, column)) for column in zip(self.header, *self.rows, strict=True)]
+        cells = [[cell.replace("|", r"\|") for cell in row] for row in self.cells]
+        widths = [max(3, *map(len, column)) for column in zip(self.header, *cells, strict=True)]
         rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
         lines = [
             f"| {' | '.join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])} |"
-            for first, *rest in (self.header, rule, *self.rows)
+            for first, *rest in (self.header, rule, *cells)
         ]
-        return "\n".join([self.title, "", *lines, "", *self.notes])
+        return "\n".join([self.title, "", *lines, "", *self.notes]).rstrip()
 
-
-def metric_table(
-    split: Split, similarity: str, results: Mapping[str, Sequence[Metrics]], returns: Sequence[float] = ()
-) -> Table:
-    """A row for each named result. Later rows are compared with the first, problem by problem."""
-    header, rows = ["", *COLUMNS, *(["Train return"] if returns else [])], []
-    steps = {name: np.array([100 * m.steps.f1 for m in problems]) for name, problems in results.items()}
-    (first, baseline), *others = steps.items()
-    for index, (name, problems) in enumerate(results.items()):
-        figures = [f"{100 * value:.1f}" for value in Metrics.mean(problems).columns]
-        rows.append([name, *figures, *([f"{returns[index]:.3f}"] if returns else [])])
-    notes = ["Steps F1 with 95% bootstrap intervals:", f"- {first}: {_interval(baseline, '')}"]
-    notes += [f"- {name}, less {first}: {_interval(own - baseline, '+')}" for name, own in others]
-    if similarity != "bleurt":
-        notes += [
-            "",
-            f"With {similarity}, Intermediates and Overall are not comparable with published figures.",
+    def latex(self) -> str:
+        """It needs the booktabs package."""
+        header, *rows = (
+            " & ".join(cell.translate(LATEX) for cell in row) + r" \\" for row in (self.header, *self.cells)
+        )
+        columns = "l" + "r" * (len(self.header) - 1)
+        tabular = [
+            rf"\begin{{tabular}}{{{columns}}}",
+            r"\toprule",
+            header,
+            r"\midrule",
+            *rows,
+            r"\bottomrule",
         ]
-    title = f"Task {split.task} {split.name}, {len(split.given)} problems, similarity {similarity}"
-    return Table(title, header, rows, notes)
+        caption = rf"\caption{{{self.title.translate(LATEX)}}}"
+        return "\n".join(
+            [r"\begin{table*}", r"\centering", *tabular, r"\end{tabular}", caption, r"\end{table*}"]
+        )
+
+    def records(self) -> list[dict[str, Cell]]:
+        return [dict(zip(["row", *self.header[1:]], row, strict=True)) for row in self.rows]
 
 
-def _interval(values: np.ndarray, sign: str) -> str:
-    rng = np.random.default_rng(0)
-    low, high = np.percentile([rng.choice(values, len(values)).mean() for _ in range(RESAMPLES)], [2.5, 97.5])
-    return f"{values.mean():{sign}.1f} ({low:{sign}.1f} to {high:{sign}.1f})"
+def markdown(tables: Sequence[Table]) -> str:
+    return "\n\n".join(table.markdown() for table in tables)
+
+
+def write_tables(folder: Path, tables: Sequence[Table]) -> None:
+    write_whole(folder / "table.md", markdown(tables))
+    write_whole(folder / "table.tex", "\n\n".join(table.latex() for table in tables))
+    described = [{"title": one.title, "rows": one.records(), "notes": one.notes} for one in tables]
+    write_whole(folder / "table.json", json.dumps(described, indent=2))
+    records = [{"table": one.title, **record} for one in tables for record in one.records()]
+    text = io.StringIO()
+    writer = csv.DictWriter(
+        text, list({key: None for record in records for key in record}), lineterminator="\n"
+    )
+    writer.writeheader()
+    writer.writerows(records)
+    write_whole(folder / "table.csv", text.getvalue())

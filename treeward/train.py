@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from cluster.ray_session import prepare_ray
 from cluster.servers import LocalServers, local_servers
 from configs.loading import build_reward
 from configs.schema import Config
@@ -29,6 +30,7 @@ FITTED = (Role.RELATION, Role.MONOTONICITY)
 
 
 def run(config: Config) -> None:
+    prepare_ray(None)
     reward = build_reward(config)
     roles = [*map(Role, reward.roles), *([] if config.rollout.stop_similarity is None else [Role.SIMILARITY])]
     local = [role for role in roles if not Endpoints(config.client).of(role)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from actors.rewards.base import Attempt, StepReward
 from actors.rewards.matching import match_steps
 from entailment.tree import wording
-from policy.lexicon import stems
+from modeling.lexicon import stems
 from reward_servers import natural_logic
 from reward_servers.roles import Models, Pair
 

@@ -19,3 +19,12 @@ relation:
   base: cross-encoder/nli-deberta-v3-large
 monotonicity:
   base: cross-encoder/nli-deberta-v3-large
+controller:
+  model: albert/albert-xxlarge-v2
+controller_training:
+  rate: 1e-5
+  token_budget: 4096
+retriever:
+  model: sentence-transformers/all-mpnet-base-v2
+retriever_training:
+  rate: 3e-5

@@ -11,10 +11,10 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 from entailment.errors import require
 from modeling.batching import map_in_batches
+from modeling.fingerprint import fingerprint
 from modeling.hardware import Hardware
 from modeling.pretrained import load_pretrained
 from reward_servers.models.deberta import within_limit
-from reward_servers.models.fingerprint import fingerprint
 
 THINK, END_THINK = "<think>", "</think>"
 _QUESTION = "@@question@@"

@@ -10,10 +10,10 @@ from torch import Tensor, nn
 from entailment.errors import require
 from modeling.adapters import add_lora, trained_weights
 from modeling.batching import pad
+from modeling.fingerprint import fingerprint
 from modeling.folder import read_model, replacing, write_model
 from modeling.hardware import Hardware
 from reward_servers.models.deberta import cast_linear_layers, load_classifier
-from reward_servers.models.fingerprint import fingerprint
 
 SHIPPED = Path(__file__).parents[1] / "shipped"
 LORA_TARGETS = ("query_proj", "value_proj", "dense")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 
 from entailment.errors import require
+from modeling.fingerprint import fingerprint
 from modeling.hardware import Hardware
 from reward_servers.models.chat import ChatModel
-from reward_servers.models.fingerprint import fingerprint
 from reward_servers.roles import Question
 
 INSTRUCTION = "Decide whether the conclusion must be true when the premise is true. Answer Yes or No."

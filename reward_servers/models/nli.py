@@ -6,9 +6,9 @@ import torch
 
 from entailment.errors import require
 from modeling.batching import map_in_batches
+from modeling.fingerprint import fingerprint
 from modeling.hardware import Hardware
 from reward_servers.models.deberta import cast_linear_layers, checked_lengths, load_classifier
-from reward_servers.models.fingerprint import fingerprint
 from reward_servers.roles import Question
 
 

@@ -6,10 +6,10 @@ from transformers import AutoTokenizer
 
 from modeling.bleurt import MAX_TOKENS, Bleurt
 from modeling.embeddings import Embedder
+from modeling.fingerprint import fingerprint
 from modeling.hardware import Hardware
 from modeling.pretrained import load_pretrained
 from reward_servers.models.deberta import within_limit
-from reward_servers.models.fingerprint import fingerprint
 from reward_servers.roles import Question
 
 

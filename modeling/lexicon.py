@@ -1,15 +1,20 @@
 """English content words, and how rare each one is."""
 
+import json
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Self
 
 import snowballstemmer
 
+from entailment.errors import require
+
+FILE = "lexicon.json"
 STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -40,6 +45,14 @@ class Lexicon:
         distinct = set(sentences)
         counts = Counter(stem for sentence in distinct for stem in stems(sentence))
         return cls(len(distinct), dict(sorted(counts.items())))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        require((folder / FILE).is_file(), f"The model folder {folder} has no {FILE}.")
+        return cls(**json.loads((folder / FILE).read_text(encoding="utf-8")))
+
+    def save(self, folder: Path) -> None:
+        (folder / FILE).write_text(json.dumps(asdict(self)), encoding="utf-8")
 
     def weight(self, stem: str) -> float:
         """Inverse document frequency, scaled so that an unseen stem weighs 1."""

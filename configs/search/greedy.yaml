@@ -1,0 +1,1 @@
+_target_: search.strategies.Greedy

@@ -1,0 +1,6 @@
+defaults:
+  - speh
+  - _self_
+proposer: policy
+path_weight: 1.0
+step_weight: 0.5

@@ -1,0 +1,5 @@
+defaults:
+  - speh
+  - _self_
+rollback: 0
+filter: false

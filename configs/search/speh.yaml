@@ -1,0 +1,10 @@
+_target_: search.strategies.Beam
+proposer: controller
+beam: 4
+moves: 2
+rollback: 1
+filter: true
+abductions: 1
+path_weight: 0.0
+step_weight: 0.0
+rounds: 30

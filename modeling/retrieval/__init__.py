@@ -1,0 +1,1 @@
+"""Finding the facts for a hypothesis in a corpus."""

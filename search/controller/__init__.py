@@ -1,0 +1,1 @@
+"""SPEH's controller, which scores facts, steps and states."""

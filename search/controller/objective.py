@@ -1,0 +1,131 @@
+"""The controller's samples and losses (SPEH, Eqs. 3 to 14 and appendix A)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from entailment.state import State
+from modeling.batching import by_token_budget
+from modeling.objective import Loss
+from policy.t5 import MASKED
+from search.branch import Branch, Move
+from search.controller.config import ControllerConfig
+from search.controller.model import Controller, Scores, place
+from search.controller.paths import Station
+
+PASS_TOKENS = 1536
+"""The states of a batch differ much in length, so they are encoded in groups of about this size."""
+
+
+@dataclass(frozen=True)
+class Shown:
+    view: State
+    achievable: bool
+    moves: dict[Move, float]
+    """As `Station.right`, over the view's own numbers."""
+    needed: tuple[bool, ...]
+    """For each of the view's facts, unless it has no distractors to tell apart."""
+
+
+Lesson = tuple[Shown, ...]
+"""A gold state, and then the states that it must outrank."""
+
+
+def ranking_loss(better: Tensor, worse: Tensor, margin: float) -> Tensor:
+    """The paper's φ."""
+    return (worse - better + margin).clamp(min=0)
+
+
+def step_loss(logp: Tensor, right: Tensor, distance: Tensor, margin: float) -> Tensor:
+    """Eq. 5 for one state, from its legal moves [M], which of them are gold [G] and their distances [G].
+
+    A distance of NaN takes no part in Eq. 4. The likelihood of the gold moves stands for METGEN's BCE term.
+    """
+    gold, others = logp[right].exp(), logp.index_fill(0, right, MASKED)
+    original = ranking_loss(gold[:, None], others[others > MASKED / 2].exp(), margin)
+    flexible = ranking_loss(gold[:, None], gold, margin)[distance[:, None] < distance]
+    return sum((term.mean() for term in (original, flexible) if term.numel()), -logp[right].logsumexp(0))
+
+
+@dataclass(frozen=True)
+class ControllerFit:
+    model: Controller
+    config: ControllerConfig
+    paths: Sequence[Sequence[Station]]
+
+    def samples(self, rng: Random) -> list[Lesson]:
+        return [self._lesson(path, time, rng) for path in self.paths for time in range(len(path))]
+
+    def tokens(self, sample: Lesson) -> int:
+        return sum(self.model.reader.length(shown.view) for shown in sample)
+
+    def loss(self, samples: Sequence[Lesson]) -> Loss:
+        flat = [shown for lesson in samples for shown in lesson]
+        rows: dict[int, Scores] = {}
+        for group in by_token_budget([self.model.reader.length(shown.view) for shown in flat], PASS_TOKENS):
+            scores = self.model([flat[index].view for index in group])
+            rows.update(zip(group, map(Scores._make, zip(*scores, strict=True)), strict=True))
+        zero = torch.zeros((), device=self.model.hardware.device)
+        sums = dict.fromkeys(("step_loss", "state_loss", "achievability_loss", "fact_loss"), zero)
+        first = 0
+        for lesson in samples:
+            for index, shown in enumerate(lesson):
+                for name, term in self._terms(shown, rows[first + index], rows[first] if index else None):
+                    sums[name] = sums[name] + term
+            first += len(lesson)
+        return Loss(sum(sums.values(), zero), {name: term.item() for name, term in sums.items()})
+
+    def _terms(self, shown: Shown, own: Scores, better: Scores | None) -> list[tuple[str, Tensor]]:
+        margin, new = self.config.margin, own.state.new_tensor
+        terms = [
+            (
+                "achievability_loss",
+                F.binary_cross_entropy_with_logits(own.achievability, new(shown.achievable)),
+            )
+        ]
+        if better:
+            terms.append(("state_loss", ranking_loss(better.state.sigmoid(), own.state.sigmoid(), margin)))
+        if shown.needed:
+            logits = own.facts[: len(shown.needed)]
+            total = F.binary_cross_entropy_with_logits(logits, new(shown.needed), reduction="sum")
+            terms.append(("fact_loss", total / len(logits) ** 0.5))
+        count = len(own.facts)
+        columns = [(i * count + j) * 2 + finishes for i, j, finishes in map(place, shown.moves)]
+        right = torch.tensor(columns, dtype=torch.long, device=own.moves.device)
+        distance = new([d if len(move.premises) == 2 else torch.nan for move, d in shown.moves.items()])
+        logp = own.moves.flatten()
+        if (legal := logp[right] > MASKED / 2).any():
+            terms.append(("step_loss", step_loss(logp, right[legal], distance[legal], margin)))
+        return terms
+
+    def _lesson(self, path: Sequence[Station], time: int, rng: Random) -> Lesson:
+        """Eq. 11, with each of Table 4's rates as the chance that its pair is kept."""
+
+        def wrong_at(depth: int) -> list[Shown]:
+            turns = path[depth - 1].wrong if depth > 0 else []
+            return [_shown(rng.choice(turns), None, rng)] if turns else []
+
+        before = path[time - 1] if time else None
+        gold = before.abduced if before and before.abduced and rng.random() < 0.5 else path[time]
+        earlier = [_shown(before.branch, before, rng)] if before else []
+        rivals = (wrong_at(time), earlier, wrong_at(time - 1), wrong_at(time + 1))
+        kept = [own for own, rate in zip(rivals, self.config.pair_rates, strict=True) if rng.random() < rate]
+        return (_shown(gold.branch, gold, rng), *(shown for own in kept for shown in own))
+
+
+def _shown(branch: Branch, station: Station | None, rng: Random) -> Shown:
+    order = sorted(branch.shown, key=lambda number: (number >= len(branch.state.facts), rng.random()))
+    view = branch.view(order)
+    if station is None:
+        return Shown(view, False, {}, ())
+    moves = {
+        Move(tuple(sorted(map(order.index, move.premises))), move.kind): distance
+        for move, distance in station.right.items()
+        if set(move.premises) <= set(order)
+    }
+    narrows = not (view.exhaustive or view.done)
+    return Shown(view, True, moves, tuple(fact in station.leaves for fact in view.facts) if narrows else ())

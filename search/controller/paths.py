@@ -1,0 +1,153 @@
+"""Gold trees as paths of search states, with the wrong turns that can be taken from each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from itertools import combinations
+from random import Random
+from statistics import fmean
+
+from entailment.demonstrations import Demonstration, demonstrate
+from entailment.problem import Problem
+from entailment.tree import Step
+from modeling.lexicon import stems
+from policy.model import Policy
+from search.branch import Branch, Kind, Move
+from search.controller.config import ControllerConfig
+from search.writing import Scribe
+
+PROPOSALS = 4
+SWAPPED, ABDUCED = 0.5, 0.15
+"""Shares of the gold states that get a step with one premise swapped, and that get abductions."""
+
+
+@dataclass
+class Station:
+    """A gold state."""
+
+    branch: Branch
+    leaves: frozenset[str]
+    right: dict[Move, float] = field(default_factory=dict)
+    """Its gold pairs and abductions. Of two pairs, the one with the lower number is the more feasible."""
+    wrong: list[Branch] = field(default_factory=list)
+    """States that follow from a wrong move."""
+    abduced: "Station | None" = None
+    """The state after a gold abduction."""
+
+
+def gold_paths(
+    problems: Sequence[Problem], policy: Policy, config: ControllerConfig, rng: Random
+) -> list[list[Station]]:
+    """A path for each problem as Task 1 has it and, if it has distractors, one with the likeliest of them."""
+    variants = [variant for problem in problems for variant in _variants(problem, config.facts, rng)]
+    shown = [list(demonstrate(problem, rng)) for problem in variants]
+    scribe = Scribe(policy)
+    own = iter(scribe([(Branch(one.state), Move.of(one.taken)) for path in shown for one in path]))
+    paths = []
+    for problem, path in zip(variants, shown, strict=True):
+        texts = [next(own) for _ in path]
+        if rng.random() >= config.own_conclusions:
+            texts = [one.conclusion for one in path]
+        paths.append(_stations(problem, path, texts, config.feasibility, rng))
+    stops = [pair for path, own in zip(paths, shown, strict=True) for pair in zip(path, own, strict=False)]
+    _add_wrong_turns(stops, policy, scribe, rng)
+    return paths
+
+
+def start_station(problem: Problem) -> Station:
+    """With all the problem's facts, from which the fact head learns to narrow them."""
+    return Station(Branch(problem.start), _leaves(problem))
+
+
+def _variants(problem: Problem, limit: int, rng: Random) -> Iterator[Problem]:
+    gold = problem.gold
+    needed = sorted(
+        {premise for step in gold.steps for premise in step.premises if premise < len(gold.facts)}
+    )
+    yield replace(problem.with_facts(needed), exhaustive=True)
+    if not problem.exhaustive:
+        wanted = set(stems(problem.hypothesis))
+
+        def likeness(fact: int) -> float:
+            own = stems(gold.facts[fact])
+            return len(wanted.intersection(own)) / (1 + len(own)) + rng.random() / 2
+
+        spare = sorted(sorted(set(range(len(problem.facts))) - set(needed)), key=likeness, reverse=True)
+        yield problem.with_facts(needed + spare[: max(0, limit - len(needed))])
+
+
+def _leaves(problem: Problem) -> frozenset[str]:
+    return frozenset(problem.gold.facts[leaf] for leaf in problem.gold.leaves[-1])
+
+
+def _stations(
+    problem: Problem, path: list[Demonstration], texts: list[str], feasibility: str, rng: Random
+) -> list[Station]:
+    gold, leaves, stations = problem.gold, _leaves(problem), []
+    depths = {problem.hypothesis: 0}
+    for step in reversed(gold.steps):
+        depths |= {gold.sentences[p]: depths.get(step.conclusion, 0) + 1 for p in step.premises}
+
+    def distance(premises: list[str]) -> float:
+        if feasibility == "similarity":
+            return -fmean(
+                SequenceMatcher(None, p, problem.hypothesis, False).find_longest_match().size
+                for p in premises
+            )
+        return fmean(depths[premise] for premise in premises) if feasibility == "distance" else 0.0  # Eq. 2
+
+    top = [gold.sentences[premise] for premise in gold.steps[-1].premises]
+    for shown in path:
+        text = shown.state.sentences
+        steps = tuple(Step(step.premises, own) for step, own in zip(shown.state.steps, texts, strict=False))
+        station = Station(Branch(replace(shown.state, steps=steps)), leaves)
+        for action in shown.actions:  # of a larger step, every pair counts
+            kind = Kind.FINISH if action.final and len(action.premises) == 2 else Kind.DEDUCE
+            for pair in combinations(sorted({*action.premises} & {*station.branch.open}), 2):
+                station.right[Move(pair, kind)] = distance([text[premise] for premise in pair])
+        known = [number for number in station.branch.open if text[number] in top]
+        if len(top) == 2 and len(known) == 1 and station.branch.allows(move := Move((*known,), Kind.ABDUCE)):
+            missing = top[top[0] == text[known[0]]]
+            if rng.random() < 2 * ABDUCED:
+                station.abduced = _abduced(station, move, missing, is_next=shown is path[-2:][0])
+            station.right[move] = 0.0
+        stations.append(station)
+    return [*stations, Station(stations[-1].branch.after(Move.of(path[-1].taken)), leaves)]
+
+
+def _abduced(station: Station, move: Move, missing: str, is_next: bool) -> Station:
+    """If one deduction was left before the final step, it now finishes."""
+    kind = Kind.FINISH if is_next and len(station.right) == 1 else Kind.DEDUCE
+    right = {Move(pair.premises, kind): distance for pair, distance in station.right.items()}
+    return Station(station.branch.after(move, missing), station.leaves, right)
+
+
+def _add_wrong_turns(
+    stops: list[tuple[Station, Demonstration]], policy: Policy, scribe: Scribe, rng: Random
+) -> None:
+    proposals = policy.propose([station.branch.state for station, _ in stops], PROPOSALS)
+    turns = [
+        (station, move)
+        for (station, shown), proposal in zip(stops, proposals, strict=True)
+        for move in _wrong_moves(station, shown, [Move.of(one.action) for one in proposal.candidates], rng)
+    ]
+    for (station, move), text in zip(turns, scribe([(s.branch, move) for s, move in turns]), strict=True):
+        station.wrong.append(child := station.branch.after(move, text))
+        state = child.state
+        rest = tuple(n for n in child.open if n >= len(state.facts) or state.facts[n] in station.leaves)
+        if not child.closing and len(rest) == 2:  # and the wrong tree that the search would end with
+            station.wrong.append(child.after(Move(rest, Kind.FINISH)))
+
+
+def _wrong_moves(station: Station, shown: Demonstration, proposed: list[Move], rng: Random) -> list[Move]:
+    """The policy's likeliest mistakes, and at times a swapped premise or a wrong abduction."""
+    branch, right = station.branch, {*station.right, *map(Move.of, (*shown.actions, shown.taken))}
+    wrong = [move for move in proposed if move not in right]
+    moves = [move for kind in (Kind.DEDUCE, Kind.FINISH) for move in [m for m in wrong if m.kind is kind][:1]]
+    spare = [number for number in branch.open if number not in shown.taken.premises]
+    if spare and rng.random() < SWAPPED:
+        kept = rng.sample(shown.taken.premises, len(shown.taken.premises) - 1)
+        moves.append(Move(tuple(sorted([*kept, rng.choice(spare)])), Move.of(shown.taken).kind))
+    if rng.random() < ABDUCED and not shown.taken.final:
+        moves.append(Move((rng.choice(shown.taken.premises),), Kind.ABDUCE))
+    return [move for move in dict.fromkeys(moves) if move not in right and branch.allows(move)]

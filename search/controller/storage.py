@@ -1,0 +1,52 @@
+"""Making a new controller, and keeping one in a model folder."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from entailment.errors import require
+from modeling.folder import read_model, replacing, write_model
+from modeling.hardware import Hardware
+from modeling.lexicon import Lexicon
+from modeling.pretrained import load_pretrained
+from search.controller.config import ControllerConfig
+from search.controller.model import Controller, Shape
+
+KIND, ENCODER = "controller", "encoder"
+
+
+def create_controller(config: ControllerConfig, sentences: Iterable[str], hardware: Hardware) -> Controller:
+    shape = Shape(config.overlap, config.hypothesis_aware, config.facts)
+    return _build(config.model, Lexicon.of(sentences), shape, hardware)
+
+
+def save_controller(controller: Controller, folder: Path) -> None:
+    with replacing(folder) as draft:
+        controller.encoder.save_pretrained(draft / ENCODER)
+        controller.reader.tokenizer.save_pretrained(draft / ENCODER)
+        controller.lexicon.save(draft)
+        write_model(draft, KIND, asdict(controller.shape), controller.heads.state_dict())
+
+
+def load_controller(folder: Path, hardware: Hardware) -> Controller:
+    settings, weights = read_model(folder, KIND)
+    controller = _build(str(folder / ENCODER), Lexicon.load(folder), Shape(**settings), hardware)
+    fits = weights.keys() == controller.heads.state_dict().keys()
+    require(fits, f"The weights in {folder} do not fit its settings.")
+    controller.heads.load_state_dict(weights)
+    return controller
+
+
+def _build(source: str, lexicon: Lexicon, shape: Shape, hardware: Hardware) -> Controller:
+    kind = load_pretrained(AutoConfig, source).model_type
+    require(
+        kind in ("albert", "bert"), f"The controller must be an ALBERT or a BERT, but {source} is a {kind}."
+    )
+    encoder = load_pretrained(
+        AutoModel, source, dtype=torch.float32, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+    )
+    tokenizer = load_pretrained(AutoTokenizer, source, split_special_tokens=True)
+    return Controller(encoder, tokenizer, lexicon, shape, hardware)

@@ -1,0 +1,115 @@
+"""The controller and the policy as the beam search's guide."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+from entailment.state import State
+from modeling.batching import map_in_batches
+from policy.model import Policy
+from policy.t5 import MASKED
+from search.beam import Proposal, Verdict
+from search.branch import Branch, Kind, Move
+from search.controller.model import Controller, move_at
+from search.writing import Scribe
+
+
+class Reading(NamedTuple):
+    facts: np.ndarray
+    moves: np.ndarray
+    verdict: Verdict
+
+
+class ControllerGuide:
+    """Pairs and abductions from the step heads. States that the controller sees as equal are read once."""
+
+    def __init__(self, policy: Policy, controller: Controller, proposals: int) -> None:
+        self.write = Scribe(policy)
+        self._policy, self._controller, self._proposals = policy, controller, proposals
+        self._readings: dict[State, Reading] = {}
+
+    def narrowed(self, starts: Sequence[State]) -> list[State]:
+        """With the facts that the fact head likes best, in an order that their text decides."""
+        limit, narrowed = self._controller.shape.facts, []
+        branches = list(map(Branch, starts))
+        for branch, reading in zip(branches, self._read(branches), strict=True):
+            state, best = branch.state, np.argsort(-reading.facts, kind="stable")
+            places = best if state.exhaustive else best[:limit]
+            kept = sorted(branch.shown[place] for place in places)
+            narrowed.append(State(state.hypothesis, tuple(state.facts[n] for n in kept), state.exhaustive))
+        return narrowed
+
+    def propose(self, branches: Sequence[Branch]) -> list[list[Proposal]]:
+        return [
+            self._best_moves(branch, own.moves)
+            for branch, own in zip(branches, self._read(branches), strict=True)
+        ]
+
+    def judge(self, branches: Sequence[Branch]) -> list[Verdict]:
+        return [reading.verdict for reading in self._read(branches)]
+
+    def _best_moves(self, branch: Branch, logp: np.ndarray) -> list[Proposal]:
+        proposals = []
+        for column in np.argsort(-logp, axis=None, kind="stable")[: self._proposals + len(logp)]:
+            if logp.flat[column] > MASKED / 2:  # the extra ones make up for abductions past their budget
+                places, kind = move_at(*map(int, np.unravel_index(column, logp.shape)))
+                move = Move(tuple(sorted(branch.shown[place] for place in places)), kind)
+                proposals.append(Proposal(move, float(logp.flat[column])))
+        return proposals
+
+    def _read(self, branches: Sequence[Branch]) -> list[Reading]:
+        views = [branch.view(branch.shown) for branch in branches]
+        new = [view for view in dict.fromkeys(views) if view not in self._readings]
+        lengths = [self._controller.reader.length(view) for view in new]
+        readings = map_in_batches(self._encode, new, lengths, self._policy.token_budget)
+        self._readings.update(zip(new, readings, strict=True))
+        return [self._readings[view] for view in views]
+
+    @torch.inference_mode()
+    def _encode(self, views: list[State]) -> list[Reading]:
+        scores = self._controller(views)
+        verdicts = map(Verdict, scores.achievability.sigmoid().tolist(), F.logsigmoid(scores.state).tolist())
+        return [
+            Reading(facts[:count], moves[:count, :count], verdict)
+            for count, facts, moves, verdict in zip(
+                (len(view.sentences) for view in views),
+                scores.facts.cpu().numpy(),
+                scores.moves.cpu().numpy(),
+                verdicts,
+                strict=True,
+            )
+        ]
+
+
+class PolicyGuide(ControllerGuide):
+    """Steps of any size from the policy. `step_weight` mixes the step head's opinion into their scores."""
+
+    def __init__(self, policy: Policy, controller: Controller, proposals: int, step_weight: float) -> None:
+        super().__init__(policy, controller, proposals)
+        self._step_weight = step_weight
+
+    def propose(self, branches: Sequence[Branch]) -> list[list[Proposal]]:
+        proposed = self._policy.propose([branch.state for branch in branches], self._proposals)
+        return [
+            sorted(
+                (
+                    self._mixed(branch, Move.of(action), logp, reading.moves)
+                    for action, logp in own.candidates
+                ),
+                key=lambda proposal: -proposal.logp,
+            )
+            for branch, own, reading in zip(branches, proposed, self._read(branches), strict=True)
+        ]
+
+    def _mixed(self, branch: Branch, move: Move, logp: float, pairs: np.ndarray) -> Proposal:
+        """The step head takes a larger step's pairs for deductions. Without a pair, it has no say."""
+        places = sorted(branch.shown.index(premise) for premise in move.premises if premise in branch.shown)
+        finishes = int(move.kind is Kind.FINISH and len(move.premises) == 2)
+        opinions = [float(pairs[first, second, finishes]) for first, second in combinations(places, 2)]
+        opinion = fmean([one for one in opinions if one > MASKED / 2] or [logp])
+        return Proposal(move, logp + self._step_weight * (opinion - logp))

@@ -1,0 +1,57 @@
+"""From a hypothesis to a tree: retrieval, if there is a corpus, and then a search."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from entailment.errors import require
+from entailment.state import State
+from modeling.hardware import Hardware
+from modeling.retrieval.index import Index
+from modeling.retrieval.ranking import Ranker
+from modeling.retrieval.retriever import Retriever
+from policy.storage import load_policy
+from search.base import Found, Models, SolverSetup
+from search.controller.storage import load_controller
+from search.strategies import Greedy
+
+
+def load_ranker(setup: SolverSetup, indexing: Callable[[int], None]) -> Ranker:
+    hardware = Hardware.choose(setup.device, setup.precision)
+    retriever = Retriever.load(setup.retriever.folder or setup.retriever.model, hardware)
+    return Ranker(retriever, Index.of(setup.corpus, retriever, indexing))
+
+
+class Solver:
+    def __init__(self, setup: SolverSetup, indexing: Callable[[int], None] = lambda _: None) -> None:
+        self._setup, hardware = setup, Hardware.choose(setup.device, setup.precision)
+        controller = load_controller(setup.controller, hardware) if setup.controller else None
+        self._models = Models(load_policy(setup.policy, hardware).for_inference(), controller)
+        if setup.corpus:
+            self._ranker = load_ranker(setup, indexing)
+
+    def __call__(self, starts: Sequence[State]) -> list[Found]:
+        """With a corpus, each tree's facts are the retrieved ones."""
+        if self._setup.corpus:
+            starts = self._retrieved(starts)
+            if self._setup.retriever.again:
+                drafts = Greedy()(starts, self._models)
+                starts = self._retrieved(
+                    starts, [[s.conclusion for s in tree.steps[:-1]] for tree, _ in drafts]
+                )
+        for start in starts:
+            self._models.policy.vocabulary.check_fits(start)
+        found = self._setup.search(starts, self._models)
+        name = type(self._setup.search).__name__
+        require(len(found) == len(starts), f"The search {name} must give one tree for each problem.")
+        for start, (tree, _) in zip(starts, found, strict=True):
+            require(
+                tree.facts == start.facts and tree.is_sound and tree.steps[-1].conclusion == start.hypothesis,
+                f"The search {name} gave no well-formed tree for {start.hypothesis!r}.",
+            )
+        return found
+
+    def _retrieved(self, starts: Sequence[State], conclusions: list[list[str]] | None = None) -> list[State]:
+        facts = self._ranker.top(
+            [start.hypothesis for start in starts], self._setup.retriever.facts, conclusions
+        )
+        return [replace(start, facts=own, exhaustive=False) for start, own in zip(starts, facts, strict=True)]

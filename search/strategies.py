@@ -1,0 +1,53 @@
+"""The searches that `search=` names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from entailment.errors import require
+from entailment.state import State
+from search.base import Found, Models
+from search.beam import BeamConfig, beam_search
+
+
+class Greedy:
+    """The policy's likeliest action and words at every step."""
+
+    needs_controller = False
+
+    def __call__(self, starts: Sequence[State], models: Models) -> list[Found]:
+        from actors.config import RolloutConfig
+        from actors.rollout import greedy
+
+        return [Found(tree.pruned()) for tree in greedy(models.policy, starts, RolloutConfig())]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Beam(BeamConfig):
+    proposer: str = "controller"
+    """Or `policy`."""
+    step_weight: float = 0.0
+    """With the policy's proposals, the step head's share in their log-probabilities."""
+
+    needs_controller = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.proposer in ("controller", "policy"), "search.proposer must be controller or policy.")
+        require(0 <= self.step_weight <= 1, "search.step_weight must be between 0 and 1.")
+
+    @property
+    def name(self) -> str:
+        return "hybrid" if self.proposer == "policy" else "speh" if self.filter or self.rollback else "metgen"
+
+    def __call__(self, starts: Sequence[State], models: Models) -> list[Found]:
+        from search.guide import ControllerGuide, PolicyGuide
+
+        assert models.controller
+        given = models.policy, models.controller, self.moves * (1 + self.rollback)
+        guide = (
+            PolicyGuide(*given, self.step_weight) if self.proposer == "policy" else ControllerGuide(*given)
+        )
+        found = beam_search(guide.narrowed(starts), guide, self)
+        return [
+            Found(tree.over(start.facts), trace) for start, (tree, trace) in zip(starts, found, strict=True)
+        ]

@@ -1,0 +1,144 @@
+"""`treeward evaluate`: searches a split on the search workers, and writes predictions and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cluster.ray_session import prepare_ray
+from configs.loading import build_search
+from configs.schema import Config
+from entailment.errors import require
+from entailment.metrics import Metrics
+from modeling.manifest import model_folder
+from search.base import SolverSetup
+from treeward.console import note, progress
+from treeward.following import checkpoints_of
+from treeward.metric_tables import metric_table
+from treeward.report import write_report
+from treeward.run_folder import MANIFEST, open_run
+from treeward.score import load_similarity, read_metrics
+from treeward.searches import PART, Searches
+from treeward.table import Table, markdown, write_tables
+
+if TYPE_CHECKING:
+    from cluster.search_pool import SearchPool
+
+FOLLOWERS_NICENESS = 19
+
+
+def run(config: Config) -> None:
+    prepare_ray(config.workers.address)
+    split, setup = config.data.load(config.data.split), _setup(config)
+    name = getattr(setup.search, "name", type(setup.search).__name__.lower())
+    fits = setup.search.needs_controller and config.controller.folder == "fit"
+    train = config.data.load("train") if fits else None
+    files = [*split.files, *(train.files if train else ())]
+    with (
+        open_run("evaluate", config, _sections(setup, fits), files, setup.corpus) as folder,
+        ExitStack() as stack,
+    ):
+        similarity = load_similarity(config.scoring)
+        if train:
+            from treeward.stages import fit_controller
+
+            fit_controller(config, setup.policy, train.problems, folder, folder / "controller")
+            setup = replace(setup, controller=folder / "controller")
+
+        @cache
+        def pool() -> SearchPool:
+            from cluster.search_pool import search_pool
+
+            _index(setup)
+            parts, niceness = -(-len(split.given) // PART), FOLLOWERS_NICENESS if config.follow else 0
+            return stack.enter_context(search_pool(config.workers, setup.device, parts, niceness))
+
+        def searched(policy: Path, into: Path) -> tuple[list[Metrics], list[Table]]:
+            searches = Searches(into, split, bool(setup.corpus))
+            _search(searches, len(split.given), pool, replace(setup, policy=policy))
+            return searches.publish(name, config.scoring, similarity)
+
+        if config.follow is None:
+            _, tables = searched(setup.policy, folder)
+        else:
+            for update, model in checkpoints_of(setup.policy, folder):
+                searched(model, folder / f"update-{update}")
+                write_tables(folder, tables := [metric_table(split, similarity.name, _followed(folder))])
+                write_report(folder, tables)
+            require(_followed(folder), f"The run in {config.follow} has stopped before its first checkpoint.")
+        print(f"\n{markdown(tables)}\n", flush=True)
+        note(f"Run folder: {folder}")
+
+
+def _setup(config: Config) -> SolverSetup:
+    """While following, its policy is the training run's folder."""
+    search, controller, retriever = build_search(config), None, config.retriever
+    if config.follow is None:
+        policy = model_folder(config.model, "model", "policy")
+    else:
+        require(config.model is None, "Give model or follow, not both.")
+        require(config.controller.folder != "fit", "A follower needs a trained controller.folder.")
+        policy = Path(config.follow).expanduser().resolve()
+        require(
+            (policy / MANIFEST).is_file(), f"follow: {policy} is not a run's folder. Start `train` first."
+        )
+    if search.needs_controller and config.controller.folder != "fit":
+        controller = model_folder(config.controller.folder, "controller.folder", "controller")
+    if retriever.folder is not None:
+        require(
+            config.data.task == 3, "A retriever is for data.task=3, whose leaves are scored by their text."
+        )
+        retriever = replace(
+            retriever, folder=str(model_folder(retriever.folder, "retriever.folder", "retriever"))
+        )
+    require(retriever.folder or not config.data.corpus, "data.corpus needs a retriever.folder to search it.")
+    corpus = config.data.load_corpus() if retriever.folder else []
+    return SolverSetup(
+        search, policy, controller, corpus, retriever, config.policy.device, config.policy.precision
+    )
+
+
+def _sections(setup: SolverSetup, fits: bool) -> list[str]:
+    """The settings that decide this job's results."""
+    return [
+        *("data", "scoring", "model", "follow", "search", "workers", "policy.device", "policy.precision"),
+        "retriever.folder",
+        *(["controller", "controller_training"] if fits else ["controller.folder"]),
+        *(["retriever.facts", "retriever.again"] if setup.corpus else []),
+    ]
+
+
+def _index(setup: SolverSetup) -> None:
+    """Once and on all cores, before the workers would each wait for it."""
+    if setup.corpus:
+        from search.solver import load_ranker
+
+        with progress("Indexing") as advance:
+            load_ranker(setup, lambda done: advance(done, len(setup.corpus), ""))
+
+
+def _search(searches: Searches, total: int, pool: Callable[[], SearchPool], setup: SolverSetup) -> None:
+    waiting = searches.waiting()
+    if done := total - sum(map(len, waiting.values())):
+        note(f"{done} of {total} problems are already searched.")
+    if waiting:
+        workers = pool()
+        with progress("Search") as advance:
+            advance(done, total, "")
+            for part, found in workers.solve(setup, waiting):
+                searches.add(part, found)
+                advance(done := done + len(found), total, "")
+
+
+def _followed(folder: Path) -> dict[str, list[Metrics]]:
+    files = {
+        int(path.parent.name.removeprefix("update-")): path for path in folder.glob("update-*/metrics.json")
+    }
+    return {
+        f"PPO update {update}" if update else "warm start": read_metrics(files[update])
+        for update in sorted(files)
+    }
