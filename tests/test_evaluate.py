@@ -168,9 +168,9 @@ def test_prove_answers_in_the_users_own_words(models, tmp_path, capsys, source):
     command += ["--model", str(models["policy"]), "--controller", str(models["controller"])]
     command += ["--retriever", str(models["retriever"])]
     capsys.readouterr()
-    status = main([*command, "--json"])
+    assert main([*command, "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
     assert sorted(result["facts"].values()) == sorted(facts) and read_proof(result["proof"], result["facts"])
-    assert status == main(command) == (0 if result["supported"] else 3)
+    assert main(command) == 0
     drawn = capsys.readouterr().out
-    assert drawn.startswith("Bab can fly.  (") and "└── " in drawn and "\x1b" not in drawn
+    assert drawn.startswith("Bab can fly.\n") and "└── " in drawn and "\x1b" not in drawn

@@ -11,10 +11,7 @@ from entailment.state import State
 from entailment.tree import Tree, wording
 from modeling.manifest import model_folder
 from modeling.retrieval.config import RetrieverConfig
-from reward_servers.model_config import ModelsConfig
-from treeward.console import printable, progress
-
-SUPPORTED = 0.5
+from treeward.console import note, printable, progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,44 +60,20 @@ def run(args: argparse.Namespace) -> int:
     with progress("Indexing") as advance:
         solver = Solver(setup, lambda done: advance(done, len(corpus), ""))
     ((tree, _),) = solver([State(hypothesis, facts, exhaustive=False)])
-    tree = tree.pruned()
-    labels, confidences = [f"sent{number}" for number in range(1, len(tree.facts) + 1)], _confidences(tree)
-    supported = min(confidences) >= SUPPORTED
     if args.json:
-        result = {
-            "id": "1",
-            "proof": proof_of(tree, labels),
-            "facts": dict(zip(labels, tree.facts, strict=True)),
-        }
-        print(json.dumps(result | {"confidence": min(confidences), "supported": supported}))
+        facts_by_label = {f"sent{number}": fact for number, fact in enumerate(tree.facts, 1)}
+        print(json.dumps({"id": "1", "proof": proof_of(tree, list(facts_by_label)), "facts": facts_by_label}))
     else:
-        print(*_drawn(tree, confidences, len(tree.sentences) - 1), sep="\n")
-        print(
-            f"\n{'Supported' if supported else 'Not supported'}: the weakest step has {min(confidences):.2f}."
-        )
-    return 0 if supported else 3
+        print(*_drawn(tree, len(tree.sentences) - 1), sep="\n")
+    note("This is the best tree that the search found. Its steps have not been checked.")
+    return 0
 
 
-def _confidences(tree: Tree) -> list[float]:
-    """For each step, an NLI model's probability that its premises entail its conclusion."""
-    from modeling.hardware import Hardware
-    from reward_servers.models.nli import NliModel
-
-    text = [sentence.rstrip(". ") + "." for sentence in tree.sentences]
-    numbered = enumerate(tree.steps, len(tree.facts))
-    pairs = [
-        (" ".join(text[premise] for premise in step.premises), text[number]) for number, step in numbered
-    ]
-    return NliModel(ModelsConfig.nli, Hardware.choose())(pairs)
-
-
-def _drawn(tree: Tree, confidences: list[float], number: int) -> list[str]:
-    sentence, index = printable(tree.sentences[number]), number - len(tree.facts)
-    if index < 0:
-        return [sentence]
-    lines, premises = [f"{sentence}  ({confidences[index]:.2f})"], tree.steps[index].premises
+def _drawn(tree: Tree, number: int) -> list[str]:
+    lines, index = [printable(tree.sentences[number])], number - len(tree.facts)
+    premises = tree.steps[index].premises if index >= 0 else ()
     for premise in premises:
-        head, *rest = _drawn(tree, confidences, premise)
+        head, *rest = _drawn(tree, premise)
         branch, stem = ("└── ", "    ") if premise == premises[-1] else ("├── ", "│   ")
         lines += [branch + head, *(stem + line for line in rest)]
     return lines
