@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from hydra import compose, initialize_config_module
@@ -34,7 +35,7 @@ def load_config(overrides: Sequence[str]) -> Config:
             )
         unknown = set(composed) - set(Config.__dataclass_fields__)
         require(not unknown, f"Unknown setting {', '.join(map(str, unknown))}.")
-        return cast(Config, OmegaConf.to_object(composed))
+        return replace(cast(Config, OmegaConf.to_object(composed)), overrides=list(overrides))
     except (HydraException, OmegaConfBaseException, TypeError, ValueError) as error:
         raise InputError(_explained(error)) from error
 

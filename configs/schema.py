@@ -60,3 +60,5 @@ class Config:
     controller_training: FitConfig = field(default_factory=FitConfig)
     retriever: RetrieverConfig = field(default_factory=RetrieverConfig)
     retriever_training: FitConfig = field(default_factory=FitConfig)
+    overrides: list[str] = field(default_factory=list)
+    """As the user typed them, to name a run in reports. Loading sets this."""

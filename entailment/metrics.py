@@ -1,9 +1,13 @@
 """The seven figures of the papers' tables, for one problem or as a mean over many."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from statistics import fmean
 from typing import Self
+
+from entailment.errors import InputError
 
 COLUMNS = ("Leaves F1", "Leaves All", "Steps F1", "Steps All", "Interm. F1", "Interm. All", "Overall")
 """All is the papers' AllCorrect."""
@@ -48,3 +52,18 @@ class Metrics:
     def columns(self) -> list[float]:
         scores = (self.leaves, self.steps, self.intermediates)
         return [*(value for s in scores for value in (s.f1, s.all_correct)), self.overall.all_correct]
+
+
+def metrics_json(problems: Sequence[Metrics]) -> str:
+    return json.dumps({"aggregate": asdict(Metrics.mean(problems)), "problems": list(map(asdict, problems))})
+
+
+def read_metrics(path: Path) -> list[Metrics]:
+    """Each problem's, from what `metrics_json` gave."""
+    try:
+        problems = json.loads(path.read_text(encoding="utf-8"))["problems"]
+        return [
+            Metrics.of(*(Score(**p[name]) for name in ("leaves", "steps", "intermediates"))) for p in problems
+        ]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged. Repeat the run's command to write it again.") from error

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from treeward.cli import main
-from treeward.history import read_log
+from treeward.log import read_log
 
 
 @pytest.fixture(scope="module")

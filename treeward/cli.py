@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from entailment.errors import TreewardError
 from reward_servers.roles import Role
-from treeward import check, prove, score
+from treeward import check, prove, report, score
 from treeward.console import note
 
 PARTS = ("policy", "controller", "retriever", "relation", "monotonicity")
@@ -62,6 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     for module, name, summary in (
         (prove, "prove", "a tree for a hypothesis, from your own facts or corpus"),
         (score, "score", "the official metrics of a file of predictions"),
+        (report, "report", "one table that compares finished runs"),
         (check, "check", "the natural-logic trace and verdict for a premise and a conclusion"),
     ):
         flags = command(name, summary)

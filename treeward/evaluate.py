@@ -13,15 +13,16 @@ from cluster.ray_session import prepare_ray
 from configs.loading import build_search
 from configs.schema import Config
 from entailment.errors import require
-from entailment.metrics import Metrics
+from entailment.metrics import Metrics, read_metrics
 from modeling.manifest import model_folder
 from search.base import SolverSetup
 from treeward.console import note, progress
 from treeward.following import checkpoints_of
-from treeward.metric_tables import metric_table
-from treeward.report import write_report
+from treeward.metric_tables import Heading, metric_table
+from treeward.outcome import write_outcome
+from treeward.page import write_report
 from treeward.run_folder import MANIFEST, open_run
-from treeward.score import load_similarity, read_metrics
+from treeward.score import load_similarity
 from treeward.searches import PART, Searches
 from treeward.table import Table, markdown, write_tables
 
@@ -37,7 +38,11 @@ def run(config: Config) -> None:
     name = getattr(setup.search, "name", type(setup.search).__name__.lower())
     fits = setup.search.needs_controller and config.controller.folder == "fit"
     train = config.data.load("train") if fits else None
-    files = [*split.files, *(train.files if train else ())]
+    files = [
+        *split.files,
+        *(train.files if train else ()),
+        *([setup.policy / MANIFEST] if config.follow else []),
+    ]
     with (
         open_run("evaluate", config, _sections(setup, fits), files, setup.corpus) as folder,
         ExitStack() as stack,
@@ -57,17 +62,20 @@ def run(config: Config) -> None:
             parts, niceness = -(-len(split.given) // PART), FOLLOWERS_NICENESS if config.follow else 0
             return stack.enter_context(search_pool(config.workers, setup.device, parts, niceness))
 
-        def searched(policy: Path, into: Path) -> tuple[list[Metrics], list[Table]]:
+        def searched(policy: Path, into: Path) -> list[Table]:
             searches = Searches(into, split, bool(setup.corpus))
             _search(searches, len(split.given), pool, replace(setup, policy=policy))
             return searches.publish(name, config.scoring, similarity)
 
         if config.follow is None:
-            _, tables = searched(setup.policy, folder)
+            tables = searched(setup.policy, folder)
+            write_outcome(folder, config, split)
         else:
             for update, model in checkpoints_of(setup.policy, folder):
                 searched(model, folder / f"update-{update}")
-                write_tables(folder, tables := [metric_table(split, similarity.name, _followed(folder))])
+                write_tables(
+                    folder, tables := [metric_table(Heading.of(split, similarity.name), _followed(folder))]
+                )
                 write_report(folder, tables)
             require(_followed(folder), f"The run in {config.follow} has stopped before its first checkpoint.")
         print(f"\n{markdown(tables)}\n", flush=True)

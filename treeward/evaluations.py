@@ -7,8 +7,9 @@ from pathlib import Path
 from entailment.dataset import Split
 from entailment.metrics import Metrics
 from entailment.similarity import Similarity
-from treeward.history import History, Log, read_log
-from treeward.metric_tables import metric_table
+from treeward.history import History
+from treeward.log import Log, read_log
+from treeward.metric_tables import Heading, metric_table
 from treeward.results import score_proofs
 from treeward.table import Table
 
@@ -61,7 +62,9 @@ class Evaluations:
         """The warm start, the exported checkpoint and the last one."""
         shown = {one.update: one for one in (self.all[0], self.best, self.all[-1])}.values()
         results = {self._name(one): one.problems for one in shown}
-        table = metric_table(self._dev, self._similarity.name, results, [one.train_return for one in shown])
+        table = metric_table(
+            Heading.of(self._dev, self._similarity.name), results, [one.train_return for one in shown]
+        )
         table.notes.insert(0, f"Exported as the best on dev: {self._name(self.best)}.\n")
         return table
 

@@ -36,7 +36,7 @@ def _fit_policy(config: Config) -> None:
         from treeward.stages import warm_start
 
         warm_start(config, train.problems, final.problems, folder, folder / "model")
-        publish(folder, final, similarity, solve_with(folder / "model", final, config))
+        publish(folder, config, final, similarity, solve_with(folder / "model", final, config))
 
 
 def _fit_controller(config: Config) -> None:

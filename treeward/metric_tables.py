@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -13,8 +15,33 @@ RESAMPLES = 2000
 LARGEST_SIZE = 5
 
 
+@dataclass(frozen=True)
+class Heading:
+    """What was scored, and how."""
+
+    task: int
+    split: str
+    problems: int
+    similarity: str
+
+    @classmethod
+    def of(cls, split: Split, similarity: str) -> Self:
+        return cls(split.task, split.name, len(split.given), similarity)
+
+    @property
+    def title(self) -> str:
+        return f"Task {self.task} {self.split}, {self.problems} problems, similarity {self.similarity}"
+
+    @property
+    def caveats(self) -> list[str]:
+        caveat = (
+            f"With {self.similarity}, Intermediates and Overall are not comparable with published figures."
+        )
+        return [] if self.similarity == "bleurt" else [caveat]
+
+
 def metric_table(
-    split: Split, similarity: str, results: Mapping[str, Sequence[Metrics]], returns: Sequence[float] = ()
+    heading: Heading, results: Mapping[str, Sequence[Metrics]], returns: Sequence[float] = ()
 ) -> Table:
     """A row for each named result. Later rows are compared with the first, problem by problem."""
     rows: list[list[Cell]] = [[name, *percentages(problems)] for name, problems in results.items()]
@@ -25,14 +52,14 @@ def metric_table(
     notes = ["Steps F1 with 95% bootstrap intervals:", f"- {first}: {_interval(baseline, '')}"]
     notes += [f"- {name}, less {first}: {_interval(own - baseline, '+')}" for name, own in others]
     header = ["", *COLUMNS, *(["Train return"] if returns else [])]
-    return Table(_title(split, similarity), header, rows, [*notes, *("", *_caveat(similarity))])
+    return Table(heading.title, header, rows, [*notes, "", *heading.caveats])
 
 
-def interval_table(split: Split, similarity: str, name: str, problems: Sequence[Metrics]) -> Table:
+def interval_table(heading: Heading, name: str, problems: Sequence[Metrics]) -> Table:
     """One result, with the interval of every figure."""
     low, high = _bounds(100 * np.array([problem.columns for problem in problems])).tolist()
     rows: list[list[Cell]] = [[name, *percentages(problems)], ["95% from", *low], ["95% to", *high]]
-    return Table(_title(split, similarity), ["", *COLUMNS], rows, _caveat(similarity))
+    return Table(heading.title, ["", *COLUMNS], rows, heading.caveats)
 
 
 def size_table(split: Split, problems: Sequence[Metrics]) -> Table:
@@ -48,15 +75,6 @@ def size_table(split: Split, problems: Sequence[Metrics]) -> Table:
 
 def percentages(problems: Sequence[Metrics]) -> list[float]:
     return [100 * value for value in Metrics.mean(problems).columns]
-
-
-def _title(split: Split, similarity: str) -> str:
-    return f"Task {split.task} {split.name}, {len(split.given)} problems, similarity {similarity}"
-
-
-def _caveat(similarity: str) -> list[str]:
-    caveat = f"With {similarity}, Intermediates and Overall are not comparable with published figures."
-    return [] if similarity == "bleurt" else [caveat]
 
 
 def _bounds(values: np.ndarray) -> np.ndarray:

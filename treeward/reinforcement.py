@@ -21,7 +21,8 @@ from reward_servers.roles import RewardUnavailable
 from reward_servers.serving.config import ClientConfig
 from treeward.console import note, progress
 from treeward.evaluations import Evaluations
-from treeward.history import History, Log
+from treeward.history import History
+from treeward.log import Log
 from treeward.results import proofs_of
 
 SAVED_EPISODES = 8

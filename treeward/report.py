@@ -1,56 +1,90 @@
-"""`report.html`: a run's tables, learning curves and search traces, in one self-contained page."""
+"""`treeward report`: one comparison over finished runs."""
 
-from collections.abc import Mapping, Sequence
+import argparse
+import json
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from statistics import stdev
 
-import jinja2
-import numpy as np
-
-from treeward.history import HISTORY, read_log
-from treeward.table import Table
-
-CURVES = (
-    ("warm_start", "selection_loss", "Warm start: choosing premises (loss)"),
-    ("warm_start", "writing_loss", "Warm start: writing (loss)"),
-    ("evaluation", "steps_f1", "Steps F1 on dev"),
-    ("evaluation", "train_return", "Return on fixed training problems"),
-    ("ppo", "return", "Return of each batch"),
-    ("ppo", "kl", "KL from the warm start"),
-    ("ppo", "entropy", "Entropy"),
-    ("ppo", "value_loss", "Value loss"),
-)
-MAX_POINTS, MAX_TRACES = 60, 40
+from entailment.errors import InputError, require
+from entailment.metrics import Metrics, read_metrics
+from treeward.console import note, printable
+from treeward.metric_tables import metric_table
+from treeward.outcome import OUTCOME, Outcome, read_outcome
+from treeward.page import write_report
+from treeward.table import Table, markdown, write_tables
 
 
 @dataclass(frozen=True)
-class Curve:
-    title: str
-    points: str
-    """For an SVG polyline, in a square from 0 to 100."""
-    steps: tuple[int, int]
-    values: tuple[float, float]
+class Run:
+    outcome: Outcome
+    problems: list[Metrics]
 
 
-def write_report(run: Path, tables: Sequence[Table], searches: Sequence[Mapping[str, Any]] = ()) -> None:
-    """Of the `searches`, the first that have more than one round are shown."""
-    traced = [search for search in searches if len(search["trace"]) > 1][:MAX_TRACES]
-    history, curves = read_log(run / HISTORY), []
-    for stage, name, title in CURVES:
-        rows = [(row["step"], row[name]) for row in history if row["stage"] == stage and name in row]
-        if len(rows) > 1:
-            curves.append(_curve(title, np.array(rows)))
-    templates = jinja2.Environment(loader=jinja2.PackageLoader("treeward", ""), autoescape=True)
-    page = templates.get_template("report.html").render(
-        name=run.name, tables=tables, curves=curves, searches=traced
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folders", type=Path, nargs="+", metavar="DIR", help="a run, or a folder of runs")
+    parser.add_argument(
+        "--baseline", metavar="KEY=VALUE", help="of the row to compare with (default: the first)"
     )
-    (run / "report.html").write_text(page, encoding="utf-8")
+    parser.add_argument(
+        "--out", type=Path, metavar="FOLDER", help="also write report.html and each table format"
+    )
+    parser.add_argument("--json", action="store_true", help="print the tables as JSON")
 
 
-def _curve(title: str, rows: np.ndarray) -> Curve:
-    means = np.array([part.mean(0) for part in np.array_split(rows, min(MAX_POINTS, len(rows)))])
-    low, high = means.min(0), means.max(0)
-    scaled = 100 * (means - low) / np.where(high > low, high - low, 1)
-    points = " ".join(f"{x:.1f},{100 - y:.1f}" for x, y in scaled)
-    return Curve(title, points, (int(rows[0, 0]), int(rows[-1, 0])), (low[1], high[1]))
+def run(args: argparse.Namespace) -> int:
+    by_problems = defaultdict(list)
+    for folder in dict.fromkeys(folder for given in args.folders for folder in _finished(given)):
+        outcome = read_outcome(folder)
+        by_problems[outcome.heading, outcome.problems].append(
+            Run(outcome, read_metrics(folder / "metrics.json"))
+        )
+    known = {setting for runs in by_problems.values() for one in runs for setting in one.outcome.settings}
+    require(args.baseline in {None, *known}, f"No run was started with {args.baseline}.")
+    tables = [_compared(runs, args.baseline) for runs in by_problems.values()]
+    if args.out:
+        require(
+            not (args.out / OUTCOME).exists(), f"{args.out} is a run, whose own tables would be overwritten."
+        )
+        try:
+            args.out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write to {args.out}: {error.strerror}.") from error
+        write_tables(args.out, tables)
+        write_report(args.out, tables)
+    print(json.dumps([table.described() for table in tables]) if args.json else markdown(tables))
+    return 0
+
+
+def _finished(folder: Path) -> list[Path]:
+    if (folder / OUTCOME).is_file():
+        return [folder.resolve()]
+    found = sorted(path.parent.resolve() for path in folder.glob(f"*/{OUTCOME}"))
+    require(found, f"{folder} is no finished run of train, fit policy or evaluate, and holds none.")
+    for other in sorted(path.parent.resolve() for path in folder.glob("*/run.json")):
+        if other not in found:
+            note(f"Left out, as it has no metrics: {other}")
+    return found
+
+
+def _compared(runs: Sequence[Run], baseline: str | None) -> Table:
+    """A row for each set of runs that differ in their seeds alone, named for what sets it apart."""
+    rows: dict[str, dict[int, Run]] = defaultdict(dict)
+    for one in sorted(runs, key=lambda one: baseline not in one.outcome.settings):
+        rows[one.outcome.recipe][one.outcome.seed] = one
+    common = set.intersection(*(set(one.outcome.settings) for one in runs))
+    results: dict[str, list[Metrics]] = {}
+    spreads = []
+    for seeds in (list(row.values()) for row in rows.values()):
+        own = [setting for setting in seeds[0].outcome.settings if setting not in common]
+        name = printable(" ".join(own)) or "defaults"
+        name += f" ({len(results) + 1})" if name in results else ""
+        results[name] = [Metrics.mean(same) for same in zip(*(one.problems for one in seeds), strict=True)]
+        if len(seeds) > 1:
+            spread = stdev(100 * Metrics.mean(one.problems).steps.f1 for one in seeds)
+            spreads.append(f"- {name}: {spread:.1f} over {len(seeds)} seeds")
+    table = metric_table(runs[0].outcome.heading, results)
+    table.notes.extend(["", "Standard deviation of Steps F1:", *spreads] if spreads else [])
+    return table

@@ -6,14 +6,15 @@ from pathlib import Path
 from configs.schema import Config
 from entailment import official
 from entailment.dataset import Split
-from entailment.metrics import Metrics
+from entailment.metrics import Metrics, metrics_json
 from entailment.predictions import write_predictions
 from entailment.similarity import Similarity
+from entailment.textfile import write_whole
 from entailment.tree import Tree
 from treeward.console import note
-from treeward.metric_tables import metric_table
-from treeward.report import write_report
-from treeward.score import metrics_json
+from treeward.metric_tables import Heading, metric_table
+from treeward.outcome import write_outcome
+from treeward.page import write_report
 from treeward.table import Table, markdown, write_tables
 
 
@@ -37,15 +38,21 @@ def solve_with(model: Path, split: Split, config: Config) -> list[str]:
 
 
 def publish(
-    run: Path, split: Split, similarity: Similarity, proofs: Sequence[str], dev: Table | None = None
+    run: Path,
+    config: Config,
+    split: Split,
+    similarity: Similarity,
+    proofs: Sequence[str],
+    dev: Table | None = None,
 ) -> None:
     """`proofs` are the exported model's. `dev` compares it with the other checkpoints."""
     problems = score_proofs(proofs, split, similarity)
     write_predictions(run / "predictions.tsv", proofs)
-    (run / "metrics.json").write_text(metrics_json(problems) + "\n", encoding="utf-8")
+    write_whole(run / "metrics.json", metrics_json(problems))
+    write_outcome(run, config, split)
     tables = [dev] if dev else []
     if not dev or split.name != "dev":
-        tables.append(metric_table(split, similarity.name, {"exported model": problems}))
+        tables.append(metric_table(Heading.of(split, similarity.name), {"exported model": problems}))
     write_report(run, tables)
     write_tables(run, tables)
     print(f"\n{markdown(tables)}\n", flush=True)

@@ -85,6 +85,10 @@ def open_run(
         yield folder
 
 
+def is_operational(key: str) -> bool:
+    return _matches(key, OPERATIONAL)
+
+
 def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
     manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
     require(
@@ -105,7 +109,7 @@ def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
 
 
 def _defining(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if not _matches(key, OPERATIONAL)}
+    return {key: value for key, value in settings.items() if not is_operational(key)}
 
 
 def _matches(key: str, patterns: Sequence[str]) -> bool:

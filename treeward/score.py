@@ -1,21 +1,18 @@
 """`treeward score`: the official metrics of a file of predictions."""
 
 import argparse
-import json
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from entailment import official
 from entailment.config import BLEURT, SIMILARITIES, DataConfig, ScoringConfig
 from entailment.dataset import SPLITS, TASKS
 from entailment.errors import InputError
-from entailment.metrics import Metrics, Score
+from entailment.metrics import metrics_json
 from entailment.predictions import read_predictions
 from entailment.similarity import BLEURT_THRESHOLD, TOKEN_F1, Similarity
 from treeward.console import note
-from treeward.metric_tables import metric_table
+from treeward.metric_tables import Heading, metric_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         note(f"  line {number} ({split.given[number - 1].id}): {flaw}")
     if shared := [name for name, count in Counter(row.id for row in split.given).items() if count > 1]:
         note(f"As officially, rows that share an id are marked against the last: {', '.join(shared)}.")
-    table = metric_table(split, similarity.name, {"predictions": problems})
+    table = metric_table(Heading.of(split, similarity.name), {"predictions": problems})
     print(metrics_json(problems) if args.json else table.markdown())
     return 0
 
@@ -64,15 +61,3 @@ def load_similarity(config: ScoringConfig) -> Similarity:
         raise InputError(
             f"{error} The similarity token-f1 needs no model, and gives the same Leaves and Steps."
         ) from error
-
-
-def metrics_json(problems: Sequence[Metrics]) -> str:
-    return json.dumps({"aggregate": asdict(Metrics.mean(problems)), "problems": list(map(asdict, problems))})
-
-
-def read_metrics(path: Path) -> list[Metrics]:
-    """Each problem's, from what `metrics_json` wrote."""
-    problems = json.loads(path.read_text(encoding="utf-8"))["problems"]
-    return [
-        Metrics.of(*(Score(**one[name]) for name in ("leaves", "steps", "intermediates"))) for one in problems
-    ]

@@ -9,7 +9,7 @@ from typing import Any
 from entailment.config import ScoringConfig
 from entailment.corpus import coverage
 from entailment.dataset import Split
-from entailment.metrics import Metrics
+from entailment.metrics import metrics_json
 from entailment.notation import proof_of
 from entailment.official import Prediction, score
 from entailment.predictions import write_json_predictions, write_predictions
@@ -17,11 +17,10 @@ from entailment.similarity import Similarity
 from entailment.state import State
 from entailment.textfile import write_whole
 from search.base import Found
-from treeward.history import read_log
-from treeward.metric_tables import interval_table, size_table
+from treeward.log import read_log
+from treeward.metric_tables import Heading, interval_table, size_table
+from treeward.page import write_report
 from treeward.published import published_table
-from treeward.report import write_report
-from treeward.score import metrics_json
 from treeward.table import Table, write_tables
 
 PART = 16
@@ -55,9 +54,7 @@ class Searches:
             lines.append(json.dumps(record))
         write_whole(self._path(part), "\n".join(lines))
 
-    def publish(
-        self, name: str, scoring: ScoringConfig, similarity: Similarity
-    ) -> tuple[list[Metrics], list[Table]]:
+    def publish(self, name: str, scoring: ScoringConfig, similarity: Similarity) -> list[Table]:
         """Writes predictions, metrics, tables and the report."""
         folder, split = self._folder, self._split
         records: list[dict[str, Any]] = [
@@ -70,7 +67,7 @@ class Searches:
             write_predictions(folder / "predictions.tsv", [one.proof for one in predictions])
         problems = score(predictions, split, similarity)
         write_whole(folder / "metrics.json", metrics_json(problems))
-        main = interval_table(split, similarity.name, name, problems)
+        main = interval_table(Heading.of(split, similarity.name), name, problems)
         if split.task == 3:
             main = replace(main, notes=[*main.notes, self._covered(records)])
         tables = [
@@ -80,7 +77,7 @@ class Searches:
         ]
         write_tables(folder, tables)
         write_report(folder, tables, records)
-        return problems, tables
+        return tables
 
     def _covered(self, records: Sequence[dict[str, Any]]) -> str:
         found = coverage([record["facts"].values() for record in records], self._split.gold)

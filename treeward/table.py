@@ -66,6 +66,9 @@ class Table:
     def records(self) -> list[dict[str, Cell]]:
         return [dict(zip(["row", *self.header[1:]], row, strict=True)) for row in self.rows]
 
+    def described(self) -> dict[str, object]:
+        return {"title": self.title, "rows": self.records(), "notes": self.notes}
+
 
 def markdown(tables: Sequence[Table]) -> str:
     return "\n\n".join(table.markdown() for table in tables)
@@ -74,8 +77,7 @@ def markdown(tables: Sequence[Table]) -> str:
 def write_tables(folder: Path, tables: Sequence[Table]) -> None:
     write_whole(folder / "table.md", markdown(tables))
     write_whole(folder / "table.tex", "\n\n".join(table.latex() for table in tables))
-    described = [{"title": one.title, "rows": one.records(), "notes": one.notes} for one in tables]
-    write_whole(folder / "table.json", json.dumps(described, indent=2))
+    write_whole(folder / "table.json", json.dumps([table.described() for table in tables], indent=2))
     records = [{"table": one.title, **record} for one in tables for record in one.records()]
     text = io.StringIO()
     writer = csv.DictWriter(

@@ -57,7 +57,7 @@ def run(config: Config) -> None:
         proofs = (
             evaluations.best.proofs if final.name == "dev" else solve_with(folder / "model", final, config)
         )
-        publish(folder, final, similarity, proofs, evaluations.table())
+        publish(folder, config, final, similarity, proofs, evaluations.table())
 
 
 @contextmanager
