@@ -1,10 +1,11 @@
 """Search workers, on a Ray resource of their own."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import ray
-from ray.exceptions import RayActorError
+from ray.exceptions import OutOfMemoryError, RayActorError
 from ray.util import ActorPool
 
 from cluster.config import WorkersConfig, cores
@@ -33,27 +34,38 @@ class SearchPool:
                 if isinstance(found, TreewardError):
                     raise found
                 yield part, found
-        except RayActorError as error:
+        except (RayActorError, OutOfMemoryError) as error:
             raise TreewardError(f"A search worker died again and again. Is memory short? {error}") from error
 
 
 @contextmanager
 def search_pool(config: WorkersConfig, device: str, parts: int, niceness: int = 0) -> Iterator[SearchPool]:
-    address = config.address
-    private = min(parts, config.count or max(1, cores() // config.threads))
-    with ray_session(address, private, {RESOURCE: private}):
-        offered = ray.cluster_resources()
-        places = int(offered.get(RESOURCE, 0))
-        require(
-            places >= (config.count or 1) or not address,
-            f"The cluster at {address} has {places} of the resource {RESOURCE}. Each worker needs one. "
-            f"""Start a node with --resources='{{"{RESOURCE}": {config.count or 1}}}'.""",
-        )
-        count, gpus = min(parts, config.count or places), config.gpus or 0.0
-        if config.gpus is None and not address and device != "cpu" and (own := int(offered.get("GPU", 0))):
-            count = count if config.count else min(count, own)
-            gpus = 1 / -(-count // own)
+    private = config.count or max(1, cores() // config.threads)
+    with ray_session(config.address, min(parts, private), {RESOURCE: private}):
+        count, gpus = _placement(config, ray.available_resources(), device, parts)
         options = ray.remote(SearchWorker).options(
             num_cpus=0, num_gpus=gpus, resources={RESOURCE: 1}, max_restarts=-1, max_task_retries=3
         )
         yield SearchPool([options.remote(config.threads, niceness) for _ in range(count)])
+
+
+def _placement(
+    config: WorkersConfig, free: Mapping[str, float], device: str, parts: int
+) -> tuple[int, float]:
+    """How many workers, and the GPUs of each. Ray would wait for ever for one that has no room."""
+    places, wanted, gpus = int(free.get(RESOURCE, 0)), config.count or 1, free.get("GPU", 0)
+    require(
+        places >= wanted,
+        f"The cluster has {places} of the resource {RESOURCE} free, and each worker needs one. "
+        f"""Start a node with --resources='{{"{RESOURCE}": {wanted}}}'.""",
+    )
+    if config.gpus:
+        require(
+            wanted * config.gpus <= gpus,
+            f"The workers need {wanted * config.gpus:g} GPUs, and {gpus:g} are free.",
+        )
+        return min(parts, config.count or min(places, int(gpus / config.gpus))), config.gpus
+    if gpus and config.gpus is None and not config.address and device != "cpu":
+        count = min(parts, config.count or int(gpus))
+        return count, 1 / math.ceil(count / gpus)
+    return min(parts, config.count or places), 0

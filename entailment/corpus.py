@@ -14,6 +14,8 @@ from entailment.tree import wording
 
 MARKER = re.compile(r"^\s*(?:[-*•–]|\(?\d{1,6}[.)]|sent\d+:)\s+")
 """A list's bullet or number."""
+SIGNIFICANT = re.compile(r"!=|-?\d+(?:[.,:/-]\d+)*|\w+|[^\w\s.,;:!?/'\"()‘’“”–—-]")
+"""Numbers, words and signs, but not a sentence's punctuation."""
 MAX_CHARACTERS = 5000
 
 
@@ -39,7 +41,7 @@ def distinct(sentences: Iterable[str]) -> list[str]:
     first: dict[str, str] = {}
     for sentence in sentences:
         if wording(sentence):
-            first.setdefault(" ".join(re.findall(r"-?\w+|[<>=+%]", sentence.casefold())), sentence.strip())
+            first.setdefault(" ".join(SIGNIFICANT.findall(sentence.casefold())), sentence.strip())
     return list(first.values())
 
 

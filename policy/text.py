@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from entailment.errors import require
@@ -54,6 +55,12 @@ class Vocabulary:
             f"The problem {state.hypothesis[:100]!r} has {len(state.facts)} facts and {tokens} tokens. "
             f"The limits are {MAX_FACTS} facts and {MAX_TOKENS} tokens.",
         )
+
+    def fitting(self, hypothesis: str, ranked: Sequence[str]) -> tuple[str, ...]:
+        """As many of the best sentences as the limits allow, and at least one."""
+        totals = accumulate(len(self.tokens(text)) for text in ranked[:MAX_FACTS])
+        room = MAX_TOKENS - len(self.tokens(hypothesis))
+        return tuple(ranked[: max(1, sum(total <= room for total in totals))])
 
     def decode(self, tokens: Sequence[int]) -> str:
         return self.tokenizer.decode(tokens, skip_special_tokens=True).strip()

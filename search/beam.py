@@ -46,7 +46,7 @@ class BeamConfig:
     abductions: int = 1
     """In one tree."""
     path_weight: float = 0.0
-    """Of the moves' log-probabilities in a state's rank, beside its own score."""
+    """Of the moves' log-probabilities, beside a state's own achievability and score."""
     rounds: int = 30
     """The last of them finishes every tree, so a problem costs at most rounds x beam x moves states."""
 
@@ -63,7 +63,7 @@ def beam_search(starts: Sequence[State], guide: Guide, config: BeamConfig) -> li
     beams = [_Beam(start, config) for start in starts]
     _judge(guide, [node for beam in beams for node in beam.nodes])
     while running := [beam for beam in beams if beam.nodes]:
-        fresh = [node for beam in running for node in beam.nodes if not node.expansions]
+        fresh = [node for beam in running for node in beam.nodes if node.expanded_in is None]
         for node, proposals in zip(fresh, guide.propose([node.branch for node in fresh]), strict=True):
             node.untried = [one for one in proposals if _permitted(node.branch, one.move, config)]
         moves = [beam.next_moves() for beam in running]
@@ -88,7 +88,8 @@ class _Node:
     logp: float = 0.0
     verdict: Verdict = Verdict(0.0, 0.0)  # noqa: RUF009
     untried: list[Proposal] = field(default_factory=list)
-    expansions: int = 0
+    expanded_in: int | None = None
+    """The round of its first moves."""
 
 
 class _Beam:
@@ -96,6 +97,7 @@ class _Beam:
 
     def __init__(self, start: State, config: BeamConfig) -> None:
         self.nodes, self._config = [_Node(0, Branch(start))], config
+        self._held: list[_Node] = []
         self._completed: list[_Node] = []
         self._trace: list[list[Entry]] = []
         self._entered: set[Hashable] = set()
@@ -109,7 +111,9 @@ class _Beam:
                 node.untried = [one for one in node.untried if one.move.kind is Kind.FINISH][:1]
             taken, node.untried = node.untried[: self._config.moves], node.untried[self._config.moves :]
             moves += [(node, one) for one in taken or [Proposal(node.branch.last_resort(), 0.0)]]
-            node.expansions += 1
+            if node.expanded_in is None:
+                node.expanded_in = len(self._trace)
+                self._held.append(node)
         return moves
 
     def children(self, moves: Sequence[tuple[_Node, Proposal, str]]) -> list[_Node]:
@@ -124,12 +128,13 @@ class _Beam:
         return new if new or self._completed else list(made.values())  # a beam must not run empty
 
     def select(self, children: list[_Node]) -> None:
-        held = [node for node in self.nodes if node.untried and node.expansions <= self._config.rollback]
-        candidates = sorted([*children, *held], key=self._rank, reverse=True)
-        floor = -math.inf
-        if self._config.filter and candidates:
-            floor = median(node.verdict.achievability for node in candidates)
-        achievable = [node for node in candidates if not node.verdict.achievability < floor]
+        now, config = len(self._trace), self._config
+        span = config.rollback if now + 1 < config.rounds else 0
+        self._held = [node for node in self._held if node.untried and now - (node.expanded_in or 0) < span]
+        candidates = sorted([*children, *self._held], key=self._rank, reverse=True)
+        chances = {node: node.verdict.achievability * math.exp(self._path(node)) for node in candidates}
+        floor = median(chances.values()) if config.filter and candidates else -math.inf
+        achievable = [node for node in candidates if not chances[node] < floor]
         best = achievable[: self._config.beam - len(self._completed)]
         self._completed += [node for node in best if node.branch.closing]
         self._entered.update(node.branch.identity for node in best)
@@ -137,7 +142,11 @@ class _Beam:
         fates = dict.fromkeys(candidates, Fate.UNACHIEVABLE) | dict.fromkeys(achievable, Fate.OUTRANKED)
         for node in best:
             fates[node] = (
-                Fate.COMPLETED if node.branch.closing else Fate.ROLLED_BACK if node in held else Fate.KEPT
+                Fate.COMPLETED
+                if node.branch.closing
+                else Fate.ROLLED_BACK
+                if node in self._held
+                else Fate.KEPT
             )
         self._trace.append([self._entry(node, fate) for node, fate in fates.items()])
 
@@ -145,9 +154,11 @@ class _Beam:
         return Found(max(self._completed, key=self._rank).branch.tree(), self._trace)
 
     def _rank(self, node: _Node) -> float:
+        return node.verdict.score + self._path(node)
+
+    def _path(self, node: _Node) -> float:
         """A held state is as likely as the best move that it has left."""
-        logp = node.logp + (node.untried[0].logp if node.untried else 0.0)
-        return node.verdict.score + self._config.path_weight * logp
+        return self._config.path_weight * (node.logp + (node.untried[0].logp if node.untried else 0.0))
 
     def _entry(self, node: _Node, fate: Fate) -> Entry:
         sentences = node.branch.state.sentences
@@ -157,7 +168,7 @@ class _Beam:
             kind=node.move.kind.name.lower() if node.move else "start",
             premises=tuple(sentences[premise] for premise in node.move.premises) if node.move else (),
             sentence=node.text or node.branch.target,
-            held=node.expansions > 0,
+            held=node.expanded_in is not None,
             achievability=node.verdict.achievability,
             score=self._rank(node),
             fate=fate,

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 
+from entailment.errors import require
 from entailment.state import State
 from modeling.batching import map_in_batches
 from policy.model import Policy
@@ -33,10 +34,13 @@ class ControllerGuide:
         self._policy, self._controller, self._proposals = policy, controller, proposals
         self._readings: dict[State, Reading] = {}
 
-    def narrowed(self, starts: Sequence[State]) -> list[State]:
-        """With the facts that the fact head likes best, in an order that their text decides."""
-        limit, narrowed = self._controller.shape.facts, []
-        branches = list(map(Branch, starts))
+    def narrowed(self, starts: Sequence[State], limit: int) -> list[State]:
+        """With the facts that the fact head likes best, unless every fact must be used."""
+        require(
+            self._controller.shape.knows_distractors or all(start.exhaustive for start in starts),
+            "This controller was fitted on Task 1 and has never seen a distractor. Fit one with data.task=2.",
+        )
+        branches, narrowed = list(map(Branch, starts)), []
         for branch, reading in zip(branches, self._read(branches), strict=True):
             state, best = branch.state, np.argsort(-reading.facts, kind="stable")
             places = best if state.exhaustive else best[:limit]

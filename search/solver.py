@@ -1,7 +1,6 @@
 """From a hypothesis to a tree: retrieval, if there is a corpus, and then a search."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from entailment.errors import require
 from entailment.state import State
@@ -42,7 +41,10 @@ class Solver:
             self._models.policy.vocabulary.check_fits(start)
         found = self._setup.search(starts, self._models)
         name = type(self._setup.search).__name__
-        require(len(found) == len(starts), f"The search {name} must give one tree for each problem.")
+        require(
+            len(found) == len(starts) and all(isinstance(one, Found) for one in found),
+            f"The search {name} must give one search.base.Found for each problem.",
+        )
         for start, (tree, _) in zip(starts, found, strict=True):
             require(
                 tree.facts == start.facts and tree.is_sound and tree.steps[-1].conclusion == start.hypothesis,
@@ -54,4 +56,8 @@ class Solver:
         facts = self._ranker.top(
             [start.hypothesis for start in starts], self._setup.retriever.facts, conclusions
         )
-        return [replace(start, facts=own, exhaustive=False) for start, own in zip(starts, facts, strict=True)]
+        fitting = self._models.policy.vocabulary.fitting
+        return [
+            State(s.hypothesis, fitting(s.hypothesis, own), False)
+            for s, own in zip(starts, facts, strict=True)
+        ]

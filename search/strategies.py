@@ -27,12 +27,15 @@ class Beam(BeamConfig):
     """Or `policy`."""
     step_weight: float = 0.0
     """With the policy's proposals, the step head's share in their log-probabilities."""
+    facts: int = 10
+    """Where there may be distractors, the fact head first keeps this many."""
 
     needs_controller = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require(self.proposer in ("controller", "policy"), "search.proposer must be controller or policy.")
+        require(type(self.facts) is int and self.facts > 0, "search.facts must be a whole number from 1.")
         require(0 <= self.step_weight <= 1, "search.step_weight must be between 0 and 1.")
 
     @property
@@ -47,7 +50,7 @@ class Beam(BeamConfig):
         guide = (
             PolicyGuide(*given, self.step_weight) if self.proposer == "policy" else ControllerGuide(*given)
         )
-        found = beam_search(guide.narrowed(starts), guide, self)
+        found = beam_search(guide.narrowed(starts, self.facts), guide, self)
         return [
             Found(tree.over(start.facts), trace) for start, (tree, trace) in zip(starts, found, strict=True)
         ]

@@ -8,6 +8,7 @@ import torch
 
 from entailment.config import SAMPLE
 from entailment.dataset import read_split
+from entailment.errors import InputError
 from entailment.state import State
 from learner.checkpoints import Checkpoints
 from learner.config import FitConfig
@@ -18,7 +19,7 @@ from search.base import Models
 from search.branch import Branch
 from search.controller.config import ControllerConfig
 from search.controller.objective import ControllerFit, ranking_loss, step_loss
-from search.controller.paths import gold_paths, start_station
+from search.controller.paths import gold_paths, whole_starts
 from search.controller.storage import create_controller, load_controller, save_controller
 from search.guide import ControllerGuide
 from search.strategies import Beam
@@ -30,7 +31,7 @@ PROBLEMS = read_split(SAMPLE, 2, "train").problems
 @pytest.fixture
 def controller(tiny_albert):
     torch.manual_seed(0)
-    made = create_controller(ControllerConfig(model=tiny_albert, facts=4), PROBLEMS[0].facts, CPU)
+    made = create_controller(ControllerConfig(model=tiny_albert), PROBLEMS, CPU)
     for weight in made.parameters():
         if not weight.any():
             torch.nn.init.normal_(weight, std=0.1)
@@ -85,7 +86,7 @@ def test_every_proposal_is_legal(controller, policy, exhaustive):
 @pytest.mark.parametrize("proposer", ["controller", "policy"])
 def test_a_search_narrows_the_facts_and_answers_over_all_of_them(controller, policy, proposer):
     starts = [problem.start for problem in PROBLEMS[:3]]
-    found = Beam(proposer=proposer, step_weight=0.5, rounds=4)(starts, Models(policy, controller))
+    found = Beam(proposer=proposer, step_weight=0.5, rounds=4, facts=4)(starts, Models(policy, controller))
     for start, (tree, trace) in zip(starts, found, strict=True):
         assert tree.facts == start.facts and tree.is_sound and len(tree.leaves[-1]) <= 4 < len(start.facts)
         assert {premise for entry in trace[0] for premise in entry.premises} <= set(start.facts)
@@ -99,7 +100,9 @@ def test_paths_hold_gold_states_wrong_turns_and_the_policys_conclusions(policy):
         assert {tree.facts[leaf] for leaf in tree.leaves[-1]} == path[0].leaves
         assert len(tree.steps) == len(problem.gold.steps)
         for station, following in pairwise(path):
-            assert following.branch.identity not in {wrong.identity for wrong in station.wrong}
+            assert following.branch.view(following.branch.shown) not in {
+                b.view(b.shown) for b in station.wrong
+            }
     stations = [station for path in paths for station in path]
     wrong = [branch for station in stations for branch in station.wrong]
     assert (
@@ -109,6 +112,16 @@ def test_paths_hold_gold_states_wrong_turns_and_the_policys_conclusions(policy):
     )
     texts = [step.conclusion for station in stations for step in station.branch.state.steps]
     assert {text.startswith("own") for text in texts} == {True, False}
+    abduced = [station.abduced.branch for station in stations if station.abduced]
+    assert {branch.target.startswith("own") for branch in abduced} == {True, False}
+    finished = [(path[0].leaves, path[-2].abduced.branch.tree()) for path in paths if path[-2].abduced]
+    assert finished and all({tree.facts[n] for n in tree.leaves[-1]} == leaves for leaves, tree in finished)
+
+
+def test_a_controller_that_never_saw_a_distractor_does_not_drop_facts(tiny_albert, policy):
+    naive = create_controller(ControllerConfig(model=tiny_albert), read_split(SAMPLE, 1, "dev").problems, CPU)
+    with pytest.raises(InputError, match="fitted on Task 1"):
+        Beam()([PROBLEMS[0].start], Models(policy, naive))
 
 
 def test_distance_is_the_mean_depth_of_a_steps_premises(policy, tmp_path):
@@ -130,8 +143,8 @@ def test_training_teaches_every_head(tiny_albert, policy, toy_root, tmp_path):
     torch.manual_seed(0)
     train, dev = (read_split(toy_root, 2, split).problems for split in ("train", "dev"))
     config = ControllerConfig(model=tiny_albert, own_conclusions=0)
-    model = create_controller(config, (fact for problem in train for fact in problem.facts), CPU)
-    paths = [*gold_paths(train, policy, config, Random(0)), *([start_station(problem)] for problem in train)]
+    model = create_controller(config, train, CPU)
+    paths = [*gold_paths(train, policy, config, Random(0)), *whole_starts(train, 4)]
     training = FitConfig(epochs=3, rate=2e-3, head_rate=5e-3)
     assert list(fit(ControllerFit(model, config, paths), training, Checkpoints(tmp_path), 0))
     guide = ControllerGuide(policy, model, 1)

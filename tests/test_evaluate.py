@@ -100,7 +100,7 @@ def test_results_depend_on_neither_workers_nor_their_deaths_nor_interruptions(
     command.finish(130)
 
     address, environment = head
-    assert "has 1 of the resource search_worker" in start(
+    assert "has 1 of the resource search_worker free" in start(
         *job, f"workers.address={address}", "workers.count=2", f"run_dir={calm}", **environment
     ).finish(1)
     on_cluster = start(*job, f"workers.address={address}", f"run_dir={calm}", **environment)

@@ -61,7 +61,10 @@ def test_distinct_sentences_are_the_users_own(sentences):
 
 
 def test_sentences_that_differ_in_a_sign_both_stay():
-    assert len(distinct(["x < 2", "x > 2", "x is -2", "x is 2", "X is 2."])) == 4
+    different = [
+        f"x {one}" for one in ("< 2", "> 2", "≤ 2", "= 2", "!= 2", "-2", "2", "$2", "1.5", "1/5", "a / b")
+    ]
+    assert distinct([*different, "X 2.", "x a; b"]) == different
 
 
 def test_coverage_of_the_data_sets_own_sentences(real_data):

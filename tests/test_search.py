@@ -109,6 +109,23 @@ def test_the_span_is_how_often_a_state_may_be_returned_to(span, recovers):
     assert ("(s2+s3)" in proof(found)) == recovers
 
 
+@pytest.mark.parametrize(("span", "recovers"), [(1, False), (2, True)])
+def test_a_longer_span_undoes_an_error_that_shows_a_step_late(span, recovers):
+    script = figure_6()
+    script.moves |= {"H: s1 s2 s3 s4": [deduce(0, 1), deduce(0, 3)], "H: (s1+s2) s3 s4": [deduce(2, 3)]}
+    script.moves["H: (s1+s4) s2 s3"].reverse()
+    script.verdicts |= {"H: s1 s2 s3 s4": (0.5, 0.5), "H: (s1+s2) s3 s4": (0.7, 0.7)}
+    (found,) = beam_search([START], script, BeamConfig(beam=1, moves=1, rollback=span))
+    assert ("(s1+s4)" in proof(found)) == recovers
+
+
+def test_a_slightly_lower_achievability_does_not_filter_out_a_far_likelier_tree():
+    script = Script({}, {"done H: s1 s2 s3 s4": (0.47, 0), "H: (s1+s2) s3 s4": (0.6, 0)})
+    script.propose = lambda branches: [[Proposal(finish(0, 1, 2, 3), -0.1), Proposal(deduce(0, 1), -9)]]
+    (found,) = beam_search([START], script, BeamConfig(path_weight=1))
+    assert len(found.tree.steps) == 1
+
+
 def test_two_abductions_fold_back_into_a_tree():
     branch = Branch(START).after(abduce(3), "m1").after(abduce(0), "m2").after(finish(1, 2))
     assert branch.tree().steps == (Step((1, 2), "m2"), Step((0, 4), "m1"), Step((3, 5), "H"))

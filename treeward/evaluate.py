@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -21,7 +22,7 @@ from treeward.following import checkpoints_of
 from treeward.metric_tables import Heading, metric_table
 from treeward.outcome import write_outcome
 from treeward.page import write_report
-from treeward.run_folder import MANIFEST, open_run
+from treeward.run_folder import HARDWARE, MANIFEST, open_run
 from treeward.score import load_similarity
 from treeward.searches import PART, Searches
 from treeward.table import Table, markdown, write_tables
@@ -43,6 +44,11 @@ def run(config: Config) -> None:
         *(train.files if train else ()),
         *([setup.policy / MANIFEST] if config.follow else []),
     ]
+    if (
+        not (module := sys.modules[type(setup.search).__module__]).__name__.startswith("search.")
+        and module.__file__
+    ):
+        files.append(Path(module.__file__))  # so that an edited search is not taken for a finished one
     with (
         open_run("evaluate", config, _sections(setup, fits), files, setup.corpus) as folder,
         ExitStack() as stack,
@@ -113,7 +119,7 @@ def _setup(config: Config) -> SolverSetup:
 def _sections(setup: SolverSetup, fits: bool) -> list[str]:
     """The settings that decide this job's results."""
     return [
-        *("data", "scoring", "model", "follow", "search", "workers", "policy.device", "policy.precision"),
+        *("data", "scoring", "model", "follow", "search", "workers", *HARDWARE),
         "retriever.folder",
         *(["controller", "controller_training"] if fits else ["controller.folder"]),
         *(["retriever.facts", "retriever.again"] if setup.corpus else []),

@@ -9,7 +9,7 @@ from entailment.textfile import write_whole
 from modeling.manifest import model_folder
 from treeward.console import note
 from treeward.results import publish, solve_with
-from treeward.run_folder import open_run
+from treeward.run_folder import HARDWARE, open_run
 from treeward.score import load_similarity
 
 
@@ -42,7 +42,10 @@ def _fit_policy(config: Config) -> None:
 def _fit_controller(config: Config) -> None:
     policy, train = model_folder(config.model, "model", "policy"), config.data.load("train")
     with open_run(
-        "fit controller", config, ("data", "model", "controller", "controller_training"), train.files
+        "fit controller",
+        config,
+        ("data", "model", "controller", "controller_training", *HARDWARE),
+        train.files,
     ) as folder:
         from treeward.stages import fit_controller
 
@@ -57,7 +60,7 @@ def _fit_retriever(config: Config) -> None:
         config.data.load_corpus(),
     )
     with open_run(
-        "fit retriever", config, ("data", "retriever", "retriever_training"), train.files, corpus
+        "fit retriever", config, ("data", "retriever", "retriever_training", *HARDWARE), train.files, corpus
     ) as folder:
         from modeling.hardware import Hardware
         from modeling.retrieval.index import Index

@@ -10,7 +10,7 @@ from entailment.dataset import Split
 from entailment.errors import InputError
 from entailment.textfile import write_whole
 from treeward.metric_tables import Heading
-from treeward.run_folder import MANIFEST, is_operational
+from treeward.run_folder import MANIFEST, key_of
 
 OUTCOME = "outcome.json"
 
@@ -30,10 +30,7 @@ class Outcome:
 def write_outcome(run: Path, config: Config, split: Split) -> None:
     identity = json.loads((run / MANIFEST).read_text(encoding="utf-8"))["identity"]
     seed, gold = identity.pop("seed"), [(row.hypothesis, row.facts, row.proof) for row in split.gold]
-    keys = {override: override.lstrip("+~").partition("=")[0] for override in config.overrides}
-    settings = [
-        one for one, key in keys.items() if key not in ("seed", "run_dir") and not is_operational(key)
-    ]
+    settings = [one for one in config.overrides if _sets_apart(key_of(one), identity)]
     heading = Heading.of(split, config.scoring.similarity)
     outcome = Outcome(heading, _digest(gold), _digest(identity), seed, [identity["command"], *settings])
     write_whole(run / OUTCOME, json.dumps(asdict(outcome), indent=2))
@@ -47,6 +44,11 @@ def read_outcome(run: Path) -> Outcome:
         raise InputError(
             f"{run / OUTCOME} is damaged. Repeat the run's command to write it again."
         ) from error
+
+
+def _sets_apart(key: str, identity: dict[str, object]) -> bool:
+    is_group = "." not in key and key not in Config.__dataclass_fields__
+    return is_group or key == "data.corpus" or any(f"{known}.".startswith(f"{key}.") for known in identity)
 
 
 def _digest(content: object) -> str:

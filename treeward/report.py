@@ -14,6 +14,7 @@ from treeward.console import note, printable
 from treeward.metric_tables import metric_table
 from treeward.outcome import OUTCOME, Outcome, read_outcome
 from treeward.page import write_report
+from treeward.run_folder import MANIFEST
 from treeward.table import Table, markdown, write_tables
 
 
@@ -46,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     tables = [_compared(runs, args.baseline) for runs in by_problems.values()]
     if args.out:
         require(
-            not (args.out / OUTCOME).exists(), f"{args.out} is a run, whose own tables would be overwritten."
+            not (args.out / MANIFEST).exists(), f"{args.out} is a run, whose own tables would be overwritten."
         )
         try:
             args.out.mkdir(parents=True, exist_ok=True)
@@ -62,8 +63,8 @@ def _finished(folder: Path) -> list[Path]:
     if (folder / OUTCOME).is_file():
         return [folder.resolve()]
     found = sorted(path.parent.resolve() for path in folder.glob(f"*/{OUTCOME}"))
-    require(found, f"{folder} is no finished run of train, fit policy or evaluate, and holds none.")
-    for other in sorted(path.parent.resolve() for path in folder.glob("*/run.json")):
+    require(found, f"{folder} holds no finished run with the metrics of one model.")
+    for other in sorted(path.parent.resolve() for path in folder.glob(f"*/{MANIFEST}")):
         if other not in found:
             note(f"Left out, as it has no metrics: {other}")
     return found

@@ -20,6 +20,7 @@ from configs.schema import Config
 from entailment.checksum import checksum
 from entailment.errors import InputError, require
 from entailment.textfile import write_whole
+from treeward.console import note
 
 FORMAT_VERSION = 1
 MANIFEST, CONFIG, LOCK = "run.json", "config.yaml", ".lock"
@@ -38,6 +39,8 @@ OPERATIONAL = (
     "workers.*",
 )
 """Settings that may change when a run resumes: they say where and how fast, not what is trained."""
+HARDWARE = ("policy.device", "policy.precision")
+"""Where the controller and the retriever run too."""
 FOLDERS = ("model", "*.folder", "retriever.model", "*.data", "models.*")
 """Settings that may name a folder, whose contents are then part of the run's identity."""
 
@@ -51,6 +54,7 @@ def open_run(
     corpus: Sequence[str] = (),
 ) -> Iterator[Path]:
     """The locked folder of the run that these parts of the config and these data define."""
+    _name_unread(command, config, sections)
     settings = OmegaConf.create()
     for section in ("seed", *sections):
         OmegaConf.update(settings, section, reduce(getitem, section.split("."), asdict(config)))
@@ -85,8 +89,18 @@ def open_run(
         yield folder
 
 
-def is_operational(key: str) -> bool:
-    return _matches(key, OPERATIONAL)
+def key_of(override: str) -> str:
+    return override.lstrip("+~").partition("=")[0]
+
+
+def _name_unread(command: str, config: Config, sections: Sequence[str]) -> None:
+    for key in map(key_of, config.overrides):
+        read = any(
+            f"{key}.".startswith(f"{one}.") or one.startswith(f"{key}.")
+            for one in ("seed", "run_dir", *sections)
+        )
+        if not read and key.partition(".")[0] in Config.__dataclass_fields__:
+            note(f"{key} has no effect on this `treeward {command}`.")
 
 
 def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
@@ -109,7 +123,7 @@ def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
 
 
 def _defining(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if not is_operational(key)}
+    return {key: value for key, value in settings.items() if not _matches(key, OPERATIONAL)}
 
 
 def _matches(key: str, patterns: Sequence[str]) -> bool:

@@ -24,7 +24,7 @@ from policy.warm_start import WarmStart
 from reward_servers.fitting.monotonicity import MonotonicityFit
 from reward_servers.fitting.relation import RelationFit
 from search.controller.objective import ControllerFit
-from search.controller.paths import gold_paths, start_station
+from search.controller.paths import gold_paths, whole_starts
 from search.controller.storage import create_controller, save_controller
 from treeward.console import note, progress
 from treeward.history import History
@@ -76,13 +76,8 @@ def fit_controller(config: Config, policy: Path, train: Sequence[Problem], run: 
     torch.manual_seed(config.seed)
     hardware, settings = Hardware.choose(config.policy.device, config.policy.precision), config.controller
     writer = load_policy(policy, hardware).for_inference()
-    controller = create_controller(
-        settings, (s for problem in train for s in problem.gold.sentences), hardware
-    )
-    paths, rng = (
-        [[start_station(p)] for p in train if not p.exhaustive and len(p.facts) > settings.facts],
-        Random(config.seed),
-    )
+    controller = create_controller(settings, train, hardware)
+    paths, rng = whole_starts(train, settings.facts), Random(config.seed)
     with progress("Wrong turns") as advance:
         for start in range(0, len(train), PATHS_AT_ONCE):
             paths += gold_paths(train[start : start + PATHS_AT_ONCE], writer, settings, rng)

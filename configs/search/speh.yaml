@@ -8,3 +8,4 @@ abductions: 1
 path_weight: 0.0
 step_weight: 0.0
 rounds: 30
+facts: 10

@@ -22,7 +22,7 @@ class ControllerConfig:
     and a wrong one after it (SPEH, Table 4)."""
     margin: float = 0.1
     facts: int = 10
-    """A problem with distractors is narrowed to this many facts, in training and in search."""
+    """A problem with distractors is narrowed to this many facts in training."""
     own_conclusions: float = 0.75
     """Share of training trees in which the policy's conclusions stand in for the gold ones."""
 

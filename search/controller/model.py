@@ -26,7 +26,7 @@ class Shape:
 
     overlap: bool
     hypothesis_aware: bool
-    facts: int
+    knows_distractors: bool
 
 
 class Scores(NamedTuple):

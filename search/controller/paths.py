@@ -32,7 +32,7 @@ class Station:
     wrong: list[Branch] = field(default_factory=list)
     """States that follow from a wrong move."""
     abduced: "Station | None" = None
-    """The state after a gold abduction."""
+    """The next state of a gold tree that is found by abduction."""
 
 
 def gold_paths(
@@ -43,20 +43,36 @@ def gold_paths(
     shown = [list(demonstrate(problem, rng)) for problem in variants]
     scribe = Scribe(policy)
     own = iter(scribe([(Branch(one.state), Move.of(one.taken)) for path in shown for one in path]))
-    paths = []
+    paths, abductions = [], []
     for problem, path in zip(variants, shown, strict=True):
         texts = [next(own) for _ in path]
-        if rng.random() >= config.own_conclusions:
+        if in_gold_words := rng.random() >= config.own_conclusions:
             texts = [one.conclusion for one in path]
-        paths.append(_stations(problem, path, texts, config.feasibility, rng))
+        paths.append(_stations(problem, path, texts, config.feasibility))
+        abductions += [
+            (paths[-1], *one, in_gold_words) for one in _gold_abductions(problem, path, paths[-1], rng)
+        ]
+    written = scribe([(stations[time].branch, move) for stations, time, move, _, _ in abductions])
+    for (stations, time, move, gold, in_gold_words), text in zip(abductions, written, strict=True):
+        _add_abduced(stations, time, move, gold if in_gold_words else text)
     stops = [pair for path, own in zip(paths, shown, strict=True) for pair in zip(path, own, strict=False)]
     _add_wrong_turns(stops, policy, scribe, rng)
+    for (
+        stations
+    ) in paths:  # a wrong turn may leave just what a right one does, and the controller sees no more
+        views = {one.branch.view(one.branch.shown) for one in stations}
+        for station in stations:
+            station.wrong = [branch for branch in station.wrong if branch.view(branch.shown) not in views]
     return paths
 
 
-def start_station(problem: Problem) -> Station:
-    """With all the problem's facts, from which the fact head learns to narrow them."""
-    return Station(Branch(problem.start), _leaves(problem))
+def whole_starts(problems: Sequence[Problem], limit: int) -> list[list[Station]]:
+    """Paths of one state with all of a problem's facts, from which the fact head learns to narrow them."""
+    return [
+        [Station(Branch(problem.start), _leaves(problem))]
+        for problem in problems
+        if not problem.exhaustive and len(problem.facts) > limit and problem.gold.facts == problem.facts
+    ]
 
 
 def _variants(problem: Problem, limit: int, rng: Random) -> Iterator[Problem]:
@@ -81,7 +97,7 @@ def _leaves(problem: Problem) -> frozenset[str]:
 
 
 def _stations(
-    problem: Problem, path: list[Demonstration], texts: list[str], feasibility: str, rng: Random
+    problem: Problem, path: list[Demonstration], texts: list[str], feasibility: str
 ) -> list[Station]:
     gold, leaves, stations = problem.gold, _leaves(problem), []
     depths = {problem.hypothesis: 0}
@@ -96,7 +112,6 @@ def _stations(
             )
         return fmean(depths[premise] for premise in premises) if feasibility == "distance" else 0.0  # Eq. 2
 
-    top = [gold.sentences[premise] for premise in gold.steps[-1].premises]
     for shown in path:
         text = shown.state.sentences
         steps = tuple(Step(step.premises, own) for step, own in zip(shown.state.steps, texts, strict=False))
@@ -105,21 +120,33 @@ def _stations(
             kind = Kind.FINISH if action.final and len(action.premises) == 2 else Kind.DEDUCE
             for pair in combinations(sorted({*action.premises} & {*station.branch.open}), 2):
                 station.right[Move(pair, kind)] = distance([text[premise] for premise in pair])
-        known = [number for number in station.branch.open if text[number] in top]
-        if len(top) == 2 and len(known) == 1 and station.branch.allows(move := Move((*known,), Kind.ABDUCE)):
-            missing = top[top[0] == text[known[0]]]
-            if rng.random() < 2 * ABDUCED:
-                station.abduced = _abduced(station, move, missing, is_next=shown is path[-2:][0])
-            station.right[move] = 0.0
         stations.append(station)
     return [*stations, Station(stations[-1].branch.after(Move.of(path[-1].taken)), leaves)]
 
 
-def _abduced(station: Station, move: Move, missing: str, is_next: bool) -> Station:
-    """If one deduction was left before the final step, it now finishes."""
-    kind = Kind.FINISH if is_next and len(station.right) == 1 else Kind.DEDUCE
-    right = {Move(pair.premises, kind): distance for pair, distance in station.right.items()}
-    return Station(station.branch.after(move, missing), station.leaves, right)
+def _gold_abductions(
+    problem: Problem, path: list[Demonstration], stations: list[Station], rng: Random
+) -> Iterator[tuple[int, Move, str]]:
+    """Marks as right the abductions that undo the last gold step. Yields some, with the missing premise."""
+    top = [problem.gold.sentences[premise] for premise in problem.gold.steps[-1].premises]
+    for time, (shown, station) in enumerate(zip(path, stations, strict=False)):
+        text = shown.state.sentences
+        known = [number for number in station.branch.open if text[number] in top]
+        if len(top) == 2 and len(known) == 1 and station.branch.allows(move := Move((*known,), Kind.ABDUCE)):
+            station.right[move] = 0.0
+            if rng.random() < 2 * ABDUCED:
+                yield time, move, top[top[0] == text[known[0]]]
+
+
+def _add_abduced(stations: list[Station], time: int, move: Move, missing: str) -> None:
+    """If one deduction was left before the last step, it now finishes the tree."""
+    station = stations[time]
+    pairs = {pair.premises: distance for pair, distance in station.right.items() if pair != move}
+    kind = Kind.FINISH if time == len(stations) - 3 and len(pairs) == 1 else Kind.DEDUCE
+    right = {Move(premises, kind): distance for premises, distance in pairs.items()}
+    station.abduced = Station(station.branch.after(move, missing), station.leaves, right)
+    if kind is Kind.FINISH:
+        stations[time + 1].abduced = Station(station.abduced.branch.after(min(right)), station.leaves)
 
 
 def _add_wrong_turns(
@@ -141,7 +168,8 @@ def _add_wrong_turns(
 
 def _wrong_moves(station: Station, shown: Demonstration, proposed: list[Move], rng: Random) -> list[Move]:
     """The policy's likeliest mistakes, and at times a swapped premise or a wrong abduction."""
-    branch, right = station.branch, {*station.right, *map(Move.of, (*shown.actions, shown.taken))}
+    branch, right = station.branch, set(map(Move.of, (*shown.actions, shown.taken)))
+    right.update(move for move in station.right if move.kind is Kind.ABDUCE)
     wrong = [move for move in proposed if move not in right]
     moves = [move for kind in (Kind.DEDUCE, Kind.FINISH) for move in [m for m in wrong if m.kind is kind][:1]]
     spare = [number for number in branch.open if number not in shown.taken.premises]

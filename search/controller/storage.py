@@ -1,6 +1,6 @@
 """Making a new controller, and keeping one in a model folder."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from entailment.errors import require
+from entailment.problem import Problem
 from modeling.folder import read_model, replacing, write_model
 from modeling.hardware import Hardware
 from modeling.lexicon import Lexicon
@@ -18,8 +19,11 @@ from search.controller.model import Controller, Shape
 KIND, ENCODER = "controller", "encoder"
 
 
-def create_controller(config: ControllerConfig, sentences: Iterable[str], hardware: Hardware) -> Controller:
-    shape = Shape(config.overlap, config.hypothesis_aware, config.facts)
+def create_controller(
+    config: ControllerConfig, problems: Sequence[Problem], hardware: Hardware
+) -> Controller:
+    shape = Shape(config.overlap, config.hypothesis_aware, knows_distractors=not problems[0].exhaustive)
+    sentences = (sentence for problem in problems for sentence in problem.gold.sentences)
     return _build(config.model, Lexicon.of(sentences), shape, hardware)
 
 
