@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -162,3 +163,11 @@ def test_training_teaches_every_head(tiny_albert, policy, toy_root, tmp_path):
         for row, p in zip(facts, dev, strict=True)
     ]
     assert sum(leaves) >= 0.75 * len(dev)
+
+
+def test_a_controller_of_format_version_1_still_gives_its_scores():
+    stored = load_controller(Path(__file__).with_name("stored") / "controller-v1", CPU)
+    scores = stored([State("a cat eats", ("a cat is an animal", "animals eat", "rocks are hard"), False)])
+    found = [*scores.facts[0], scores.moves[0, 0, 1, 1], scores.achievability[0], scores.state[0]]
+    expected = [0.1951, 0.2357, 0.0934, -1.9427, 0.161, 0.131]
+    assert [value.item() for value in found] == pytest.approx(expected, abs=1e-3)

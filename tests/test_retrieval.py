@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -104,3 +105,13 @@ def test_fit_retriever_learns_its_training_trees(tiny_albert, toy_root, tmp_path
     assert figures["trained"]["recall"] > figures["untrained"]["recall"]
     losses = [json.loads(line)["retrieval_loss"] for line in (tmp_path / "run/history.jsonl").open()]
     assert sum(losses[-4:]) < 0.9 * sum(losses[:4])
+
+
+def test_a_retriever_of_format_version_1_still_remembers_its_trees():
+    stored = Retriever.load(
+        str(Path(__file__).with_name("stored") / "retriever-v1"), Hardware.choose("cpu", "fp32")
+    )
+    assert (stored.hypotheses @ stored.embed(["a cat eats"])[0]).tolist() == pytest.approx(
+        [0.9519, 0.9213], abs=1e-3
+    )
+    assert stored.leaves[0] == ["a longer tube sounds lower", "a tuba has a longer tube than a trumpet"]
