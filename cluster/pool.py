@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from ray.exceptions import RayActorError
+from ray.exceptions import OutOfMemoryError, RayActorError
 
 from entailment.errors import TreewardError
 
@@ -30,6 +30,11 @@ class Pool:
                 replies += [
                     reply for _, reply in self._runners.fetch_ready_async_reqs(tags=tag, timeout_seconds=1)
                 ]
+        except OutOfMemoryError as error:
+            raise TreewardError(
+                "Memory ran out, and Ray killed an actor. Free some or lower ppo.token_budget, "
+                "and repeat the command to resume."
+            ) from error
         except RayActorError as error:
             raise TreewardError(f"An actor died. Repeat the command to resume. {error}") from error
         for reply in replies:

@@ -1,8 +1,6 @@
 """The controller and the policy as the beam search's guide."""
 
 from collections.abc import Sequence
-from itertools import combinations
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +13,7 @@ from modeling.batching import map_in_batches
 from policy.model import Policy
 from policy.t5 import MASKED
 from search.beam import Proposal, Verdict
-from search.branch import Branch, Kind, Move
+from search.branch import Branch, Move
 from search.controller.model import Controller, move_at
 from search.writing import Scribe
 
@@ -91,29 +89,8 @@ class ControllerGuide:
 
 
 class PolicyGuide(ControllerGuide):
-    """Steps of any size from the policy. `step_weight` mixes the step head's opinion into their scores."""
-
-    def __init__(self, policy: Policy, controller: Controller, proposals: int, step_weight: float) -> None:
-        super().__init__(policy, controller, proposals)
-        self._step_weight = step_weight
+    """Steps of any size from the policy, in place of the step heads' pairs."""
 
     def propose(self, branches: Sequence[Branch]) -> list[list[Proposal]]:
         proposed = self._policy.propose([branch.state for branch in branches], self._proposals)
-        return [
-            sorted(
-                (
-                    self._mixed(branch, Move.of(action), logp, reading.moves)
-                    for action, logp in own.candidates
-                ),
-                key=lambda proposal: -proposal.logp,
-            )
-            for branch, own, reading in zip(branches, proposed, self._read(branches), strict=True)
-        ]
-
-    def _mixed(self, branch: Branch, move: Move, logp: float, pairs: np.ndarray) -> Proposal:
-        """The step head takes a larger step's pairs for deductions. Without a pair, it has no say."""
-        places = sorted(branch.shown.index(premise) for premise in move.premises if premise in branch.shown)
-        finishes = int(move.kind is Kind.FINISH and len(move.premises) == 2)
-        opinions = [float(pairs[first, second, finishes]) for first, second in combinations(places, 2)]
-        opinion = fmean([one for one in opinions if one > MASKED / 2] or [logp])
-        return Proposal(move, logp + self._step_weight * (opinion - logp))
+        return [[Proposal(Move.of(action), logp) for action, logp in own.candidates] for own in proposed]

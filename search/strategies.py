@@ -25,8 +25,6 @@ class Greedy:
 class Beam(BeamConfig):
     proposer: str = "controller"
     """Or `policy`."""
-    step_weight: float = 0.0
-    """With the policy's proposals, the step head's share in their log-probabilities."""
     facts: int = 10
     """Where there may be distractors, the fact head first keeps this many."""
 
@@ -36,7 +34,6 @@ class Beam(BeamConfig):
         super().__post_init__()
         require(self.proposer in ("controller", "policy"), "search.proposer must be controller or policy.")
         require(type(self.facts) is int and self.facts > 0, "search.facts must be a whole number from 1.")
-        require(0 <= self.step_weight <= 1, "search.step_weight must be between 0 and 1.")
 
     @property
     def name(self) -> str:
@@ -46,10 +43,8 @@ class Beam(BeamConfig):
         from search.guide import ControllerGuide, PolicyGuide
 
         assert models.controller
-        given = models.policy, models.controller, self.moves * (1 + self.rollback)
-        guide = (
-            PolicyGuide(*given, self.step_weight) if self.proposer == "policy" else ControllerGuide(*given)
-        )
+        kind = PolicyGuide if self.proposer == "policy" else ControllerGuide
+        guide = kind(models.policy, models.controller, self.moves * (1 + self.rollback))
         found = beam_search(guide.narrowed(starts, self.facts), guide, self)
         return [
             Found(tree.over(start.facts), trace) for start, (tree, trace) in zip(starts, found, strict=True)

@@ -87,7 +87,7 @@ def test_every_proposal_is_legal(controller, policy, exhaustive):
 @pytest.mark.parametrize("proposer", ["controller", "policy"])
 def test_a_search_narrows_the_facts_and_answers_over_all_of_them(controller, policy, proposer):
     starts = [problem.start for problem in PROBLEMS[:3]]
-    found = Beam(proposer=proposer, step_weight=0.5, rounds=4, facts=4)(starts, Models(policy, controller))
+    found = Beam(proposer=proposer, rounds=4, facts=4)(starts, Models(policy, controller))
     for start, (tree, trace) in zip(starts, found, strict=True):
         assert tree.facts == start.facts and tree.is_sound and len(tree.leaves[-1]) <= 4 < len(start.facts)
         assert {premise for entry in trace[0] for premise in entry.premises} <= set(start.facts)

@@ -3,4 +3,3 @@ defaults:
   - _self_
 proposer: policy
 path_weight: 1.0
-step_weight: 0.5

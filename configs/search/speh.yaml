@@ -6,6 +6,5 @@ rollback: 1
 filter: true
 abductions: 1
 path_weight: 0.0
-step_weight: 0.0
 rounds: 30
 facts: 10
