@@ -12,7 +12,7 @@ from transformers import T5ForConditionalGeneration
 
 from entailment.errors import InputError
 from entailment.state import MAX_DEPTH, Action, State
-from modeling.folder import MANIFEST
+from modeling.manifest import MANIFEST
 from modeling.hardware import Hardware
 from policy.config import PolicyConfig
 from policy.storage import load_policy, save_policy
