@@ -50,11 +50,11 @@ class DataConfig:
         if self.root is not None:
             path = Path(self.root).expanduser() / entailmentbank.CORPUS
             require(path.is_file(), f"{path} does not exist. Name a file of sentences with data.corpus=FILE.")
-            return read_sentences(path)
+            return entailmentbank.read_corpus(path)
         if self.name == "sample":
             rows = [row for split in ("train", "dev") for row in read_split(SAMPLE, 2, split).given]
             return distinct(fact for row in rows for fact in row.facts.values())
-        return read_sentences(entailmentbank.fetch_corpus(self.url))
+        return entailmentbank.read_corpus(entailmentbank.fetch_corpus(self.url))
 
 
 @dataclass(kw_only=True)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from entailment.corpus import read_sentences
 from entailment.download import cache_folder, download
 
 COMMIT = "daac2fdb7ab52ec3ef8f2953f59288c1edd7c2f0"
@@ -25,6 +26,11 @@ INSTEAD = "To use a local copy of EntailmentBank, set data.root=FOLDER."
 
 def fetch_corpus(url: str = URL) -> Path:
     return download(f"{url}/{PUBLIC}/{CORPUS}", _root() / CORPUS, CORPUS_SHA1, instead=INSTEAD)
+
+
+def read_corpus(path: Path) -> list[str]:
+    """In lower case and with single spaces, as the data set's own contexts and gold leaves are."""
+    return [" ".join(sentence.lower().split()) for sentence in read_sentences(path)]
 
 
 def fetch(task: int, split: str, url: str = URL) -> Path:

@@ -12,8 +12,8 @@ from transformers import T5ForConditionalGeneration
 
 from entailment.errors import InputError
 from entailment.state import MAX_DEPTH, Action, State
-from modeling.manifest import MANIFEST
 from modeling.hardware import Hardware
+from modeling.manifest import MANIFEST
 from policy.config import PolicyConfig
 from policy.storage import load_policy, save_policy
 from policy.text import abduction_prompt, deduction_prompt, state_prompt

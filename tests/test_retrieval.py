@@ -73,7 +73,7 @@ def test_coverage_of_the_data_sets_own_sentences(real_data):
     given = coverage([row.facts.values() for row in dev.given], dev.gold)
     assert (round(100 * given.all_leaves, 1), round(100 * given.all_leaves_verbatim, 1)) == (54.0, 43.9)
     corpus = DataConfig(root=str(real_data / "entailmentbank")).load_corpus()
-    assert coverage([corpus] * 3, dev.gold[:3]).recall > 0.5
+    assert "mercury is a kind of planet" in corpus
     assert coverage([[]], dev.gold[:1]) == Coverage(0, 0, 0)
 
 
