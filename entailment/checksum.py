@@ -1,6 +1,7 @@
-"""A name for what a file or a folder holds, wherever it is."""
+"""A name for what a file, a folder or a value holds, wherever it is."""
 
 import hashlib
+import json
 from pathlib import Path
 
 
@@ -11,3 +12,8 @@ def checksum(path: Path) -> str:
         return hashlib.sha256(repr(entries).encode()).hexdigest()
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(content: object) -> str:
+    """The SHA-256 of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

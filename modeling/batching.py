@@ -48,3 +48,10 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> t
     padded = np.full(mask.shape, fill, dtype=np.int64)
     padded[mask] = [entry for row in rows for entry in row]
     return send(padded, device), send(mask, device)
+
+
+def sum_parts(states: Tensor, lengths: Tensor) -> Tensor:
+    """The sums [B, P, D], in fp32, of consecutive parts of the states [B, L, D] that have these lengths."""
+    ends, positions = lengths.cumsum(1)[..., None], torch.arange(states.shape[1], device=states.device)
+    inside = (positions >= ends - lengths[..., None]) & (positions < ends)
+    return inside.float() @ states.float()

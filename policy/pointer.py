@@ -6,7 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from modeling.batching import pad
+from modeling.batching import pad, sum_parts
 
 LARGEST_SIZE = 4
 """Sets of this many premises or more share one size embedding."""
@@ -18,9 +18,7 @@ def sentence_vectors(states: Tensor, lengths: Sequence[Sequence[int]]) -> Tensor
     It is the part's mean, less what all parts of that row have in common, normalised.
     """
     sizes, real = pad(lengths, states.device)
-    ends, positions = sizes.cumsum(1)[..., None], torch.arange(states.shape[1], device=states.device)
-    inside = (positions >= ends - sizes[..., None]) & (positions < ends)
-    means = F.layer_norm(inside.float() @ states.float(), states.shape[-1:])
+    means = F.layer_norm(sum_parts(states, sizes), states.shape[-1:])
     return F.layer_norm(means - F.normalize(real[:, None].float(), p=1, dim=-1) @ means, states.shape[-1:])
 
 

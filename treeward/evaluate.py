@@ -18,8 +18,8 @@ from entailment.metrics import Metrics, read_metrics
 from modeling.manifest import model_folder
 from search.base import SolverSetup
 from treeward.console import note, progress
-from treeward.following import checkpoints_of
-from treeward.metric_tables import Heading, metric_table
+from treeward.following import by_update, checkpoints_of
+from treeward.metric_tables import Heading, metric_table, update_name
 from treeward.outcome import write_outcome
 from treeward.page import write_report
 from treeward.run_folder import HARDWARE, MANIFEST, open_run
@@ -149,10 +149,5 @@ def _search(searches: Searches, total: int, pool: Callable[[], SearchPool], setu
 
 
 def _followed(folder: Path) -> dict[str, list[Metrics]]:
-    files = {
-        int(path.parent.name.removeprefix("update-")): path for path in folder.glob("update-*/metrics.json")
-    }
-    return {
-        f"PPO update {update}" if update else "warm start": read_metrics(files[update])
-        for update in sorted(files)
-    }
+    files = by_update(folder, "update-*/metrics.json")
+    return {update_name(update): read_metrics(files[update]) for update in sorted(files)}

@@ -9,7 +9,7 @@ from entailment.metrics import Metrics
 from entailment.similarity import Similarity
 from treeward.history import History
 from treeward.log import Log, read_log
-from treeward.metric_tables import Heading, metric_table
+from treeward.metric_tables import Heading, metric_table, update_name
 from treeward.results import score_proofs
 from treeward.table import Table
 
@@ -61,15 +61,12 @@ class Evaluations:
     def table(self) -> Table:
         """The warm start, the exported checkpoint and the last one."""
         shown = {one.update: one for one in (self.all[0], self.best, self.all[-1])}.values()
-        results = {self._name(one): one.problems for one in shown}
+        results = {update_name(one.update): one.problems for one in shown}
         table = metric_table(
             Heading.of(self._dev, self._similarity.name), results, [one.train_return for one in shown]
         )
-        table.notes.insert(0, f"Exported as the best on dev: {self._name(self.best)}.\n")
+        table.notes.insert(0, f"Exported as the best on dev: {update_name(self.best.update)}.\n")
         return table
-
-    def _name(self, evaluation: Evaluation) -> str:
-        return f"PPO update {evaluation.update}" if evaluation.update else "warm start"
 
     def _scored(self, update: int, proofs: list[str], train_return: float) -> Evaluation:
         return Evaluation(update, proofs, train_return, score_proofs(proofs, self._dev, self._similarity))

@@ -22,11 +22,7 @@ def checkpoints_of(run: Path, folder: Path) -> Iterator[tuple[int, Path]]:
     seen: set[int] = set()
     while True:
         training = _is_running(run)  # first, so that its last checkpoint cannot be missed
-        left = {int(path.parent.name.removeprefix("update-")): path for path in folder.glob("update-*/model")}
-        saved = {
-            int(path.parent.name.removeprefix("step-")): path
-            for path in run.glob("checkpoints/ppo/step-*/model")
-        }
+        left, saved = by_update(folder, "update-*/model"), by_update(run, "checkpoints/ppo/step-*/model")
         models = ({0: run / "warm_start"} if (run / "warm_start").exists() else {}) | saved | left
         if (update := min(models.keys() - seen, default=None)) is None:
             if not training:
@@ -37,6 +33,11 @@ def checkpoints_of(run: Path, folder: Path) -> Iterator[tuple[int, Path]]:
             note(f"Searching with update {update}")
             yield update, folder / f"update-{update}" / "model"
             shutil.rmtree(folder / f"update-{update}" / "model")
+
+
+def by_update(folder: Path, pattern: str) -> dict[int, Path]:
+    """The matching paths, by the number that ends their parent's name."""
+    return {int(path.parent.name.rpartition("-")[2]): path for path in folder.glob(pattern)}
 
 
 def _copied(source: Path, target: Path) -> bool:

@@ -73,6 +73,10 @@ def size_table(split: Split, problems: Sequence[Metrics]) -> Table:
     return Table("By the size of the gold tree", ["Gold steps", "Problems", *COLUMNS], rows, [])
 
 
+def update_name(update: int) -> str:
+    return f"PPO update {update}" if update else "warm start"
+
+
 def percentages(problems: Sequence[Metrics]) -> list[float]:
     return [100 * value for value in Metrics.mean(problems).columns]
 

@@ -1,11 +1,11 @@
 """What it takes to set a finished run's metrics beside another's."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from configs.schema import Config
+from entailment.checksum import digest
 from entailment.dataset import Split
 from entailment.errors import InputError
 from entailment.textfile import write_whole
@@ -32,7 +32,9 @@ def write_outcome(run: Path, config: Config, split: Split) -> None:
     seed, gold = identity.pop("seed"), [(row.hypothesis, row.facts, row.proof) for row in split.gold]
     settings = [one for one in config.overrides if _sets_apart(key_of(one), identity)]
     heading = Heading.of(split, config.scoring.similarity)
-    outcome = Outcome(heading, _digest(gold), _digest(identity), seed, [identity["command"], *settings])
+    outcome = Outcome(
+        heading, digest(gold)[:16], digest(identity)[:16], seed, [identity["command"], *settings]
+    )
     write_whole(run / OUTCOME, json.dumps(asdict(outcome), indent=2))
 
 
@@ -49,7 +51,3 @@ def read_outcome(run: Path) -> Outcome:
 def _sets_apart(key: str, identity: dict[str, object]) -> bool:
     is_group = "." not in key and key not in Config.__dataclass_fields__
     return is_group or key == "data.corpus" or any(f"{known}.".startswith(f"{key}.") for known in identity)
-
-
-def _digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,6 +1,5 @@
 """A run's folder. Repeating a command resumes it, and no other command may write to it."""
 
-import hashlib
 import json
 import platform
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,7 +16,7 @@ from filelock import FileLock, Timeout
 from omegaconf import OmegaConf
 
 from configs.schema import Config
-from entailment.checksum import checksum
+from entailment.checksum import checksum, digest
 from entailment.errors import InputError, require
 from entailment.textfile import write_whole
 from treeward.console import note
@@ -55,18 +54,21 @@ def open_run(
 ) -> Iterator[Path]:
     """The locked folder of the run that these parts of the config and these data define."""
     _name_unread(command, config, sections)
-    settings = OmegaConf.create()
+    everything, settings = asdict(config), OmegaConf.create()
     for section in ("seed", *sections):
-        OmegaConf.update(settings, section, reduce(getitem, section.split("."), asdict(config)))
+        OmegaConf.update(settings, section, reduce(getitem, section.split("."), everything))
     identity = _defining({"command": command, **_flattened(cast(dict, OmegaConf.to_container(settings)))})
     for key, value in list(identity.items()):
         if _matches(key, FOLDERS) and isinstance(value, str) and Path(value).expanduser().is_dir():
             identity[f"the checksum of {key}"] = checksum(Path(value).expanduser())
     identity |= {"/".join(path.parts[-2:]): checksum(path) for path in data}
     if corpus:
-        identity["corpus"] = hashlib.sha256(json.dumps(corpus).encode()).hexdigest()
-    digest = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:8]
-    folder = Path(config.run_dir or f"runs/{command.replace(' ', '-')}-{digest}").expanduser().resolve()
+        identity["corpus"] = digest(corpus)
+    folder = (
+        Path(config.run_dir or f"runs/{command.replace(' ', '-')}-{digest(identity)[:8]}")
+        .expanduser()
+        .resolve()
+    )
     try:
         folder.mkdir(parents=True, exist_ok=True)
         require(
@@ -111,7 +113,7 @@ def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
     )
     changes = [
         f"{key} was {value} and is now {identity.get(key)}"
-        for key, value in _defining(manifest["identity"]).items()
+        for key, value in manifest["identity"].items()
         if identity.get(key) != value
     ]
     changes += [

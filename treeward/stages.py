@@ -36,8 +36,7 @@ def warm_start(
     config: Config, train: Sequence[Problem], later: Sequence[Problem], run: Path, model: Path
 ) -> None:
     """`later` are the problems that the model will be asked, so that one too long is refused now."""
-    if model.exists():
-        note(f"The warm start in {model} has already finished.")
+    if _finished("warm start", model):
         return
     torch.manual_seed(config.seed)
     policy = create_policy(config.policy, (s for problem in train for s in problem.gold.sentences))
@@ -70,8 +69,7 @@ def fit_classifier(part: str, config: Config, run: Path, model: Path) -> dict[st
 
 
 def fit_controller(config: Config, policy: Path, train: Sequence[Problem], run: Path, model: Path) -> None:
-    if model.exists():
-        note(f"The controller in {model} has already finished.")
+    if _finished("controller", model):
         return
     torch.manual_seed(config.seed)
     hardware, settings = Hardware.choose(config.policy.device, config.policy.precision), config.controller
@@ -92,8 +90,7 @@ def fit_controller(config: Config, policy: Path, train: Sequence[Problem], run: 
 def fit_retriever(
     config: Config, train: Sequence[Problem], corpus: Sequence[str], run: Path, model: Path
 ) -> None:
-    if model.exists():
-        note(f"The retriever in {model} has already finished.")
+    if _finished("retriever", model):
         return
     hardware = Hardware.choose(config.policy.device, config.policy.precision)
     embedder = Embedder(config.retriever.model, hardware, 1024, tuned=True)
@@ -102,6 +99,12 @@ def fit_retriever(
     _supervise(
         "retriever", objective, training, config.seed, run, lambda: save_retriever(embedder, train, model)
     )
+
+
+def _finished(name: str, model: Path) -> bool:
+    if done := model.exists():
+        note(f"The {name} in {model} has already finished.")
+    return done
 
 
 def _supervise(

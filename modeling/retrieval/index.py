@@ -1,7 +1,5 @@
 """A corpus's vectors and word counts, cached by its sentences and the model."""
 
-import hashlib
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -10,6 +8,7 @@ import torch
 from filelock import FileLock
 from torch import Tensor
 
+from entailment.checksum import digest
 from entailment.download import cache_folder
 from modeling.fingerprint import fingerprint
 from modeling.folder import read_model, replacing, write_model
@@ -31,9 +30,10 @@ class Index:
         cls, sentences: Sequence[str], retriever: Retriever, advance: Callable[[int], None] = lambda _: None
     ) -> Self:
         """`advance` hears how many sentences are embedded, unless the cache has them."""
-        text = hashlib.sha256(json.dumps(sentences).encode()).hexdigest()
         model = retriever.embedder.model
-        folder = cache_folder() / "indexes" / fingerprint(model.parameters(), text, str(model.dtype))
+        folder = (
+            cache_folder() / "indexes" / fingerprint(model.parameters(), digest(sentences), str(model.dtype))
+        )
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.exists():

@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from entailment.state import State
-from modeling.batching import pad, send
+from modeling.batching import pad, send, sum_parts
 from modeling.hardware import Hardware
 from modeling.lexicon import Lexicon
 from policy.overlap import OverlapScorer, read_words
@@ -116,9 +116,7 @@ class Controller(nn.Module):
                 # Positions start again where the encoder's run out, so that no sentence is cut off.
                 position_ids=(positions % self.encoder.config.max_position_embeddings).expand_as(ids),
             ).last_hidden_state
-        ends = lengths.cumsum(1)[..., None]
-        inside = (positions >= ends - lengths[..., None]) & (positions < ends)
-        return F.layer_norm(inside.float() @ states.float(), states.shape[-1:]), present[:, 2:]
+        return F.layer_norm(sum_parts(states, lengths), states.shape[-1:]), present[:, 2:]
 
 
 def _head(inputs: int, outputs: int) -> nn.Module:

@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from entailment.state import State
-from modeling.batching import by_token_budget
+from modeling.batching import map_in_batches
 from modeling.objective import Loss
 from policy.t5 import MASKED
 from search.branch import Branch, Move
@@ -64,11 +64,8 @@ class ControllerFit:
         return sum(self.model.reader.length(shown.view) for shown in sample)
 
     def loss(self, samples: Sequence[Lesson]) -> Loss:
-        flat = [shown for lesson in samples for shown in lesson]
-        rows: dict[int, Scores] = {}
-        for group in by_token_budget([self.model.reader.length(shown.view) for shown in flat], PASS_TOKENS):
-            scores = self.model([flat[index].view for index in group])
-            rows.update(zip(group, map(Scores._make, zip(*scores, strict=True)), strict=True))
+        views = [shown.view for lesson in samples for shown in lesson]
+        rows = map_in_batches(self._scores, views, list(map(self.model.reader.length, views)), PASS_TOKENS)
         zero = torch.zeros((), device=self.model.hardware.device)
         sums = dict.fromkeys(("step_loss", "state_loss", "achievability_loss", "fact_loss"), zero)
         first = 0
@@ -78,6 +75,9 @@ class ControllerFit:
                     sums[name] = sums[name] + term
             first += len(lesson)
         return Loss(sum(sums.values(), zero), {name: term.item() for name, term in sums.items()})
+
+    def _scores(self, views: list[State]) -> list[Scores]:
+        return [Scores(*row) for row in zip(*self.model(views), strict=True)]
 
     def _terms(self, shown: Shown, own: Scores, better: Scores | None) -> list[tuple[str, Tensor]]:
         margin, new = self.config.margin, own.state.new_tensor
