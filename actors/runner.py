@@ -66,6 +66,7 @@ class Runner(EnvRunner):
             with warnings.catch_warnings(action="ignore"):  # that shared arrays are read-only
                 tensors = {name: torch.from_numpy(array) for name, array in ray.get(reference).items()}
             load_trained_weights(self._actor.policy, tensors)
+            self._actor.policy.for_inference()
             self._version = version
 
     # RLlib asks for the rest. Episodes are our own records, so there are no real spaces.

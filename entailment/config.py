@@ -1,16 +1,23 @@
 """Which problems a run uses, and how its trees are scored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from entailment import entailmentbank
 from entailment.corpus import distinct, read_sentences
 from entailment.dataset import SPLITS, TASKS, Split, read_split
 from entailment.errors import require
+from entailment.problem import Problem
 
 SAMPLE = Path(__file__).with_name("sample")
 SIMILARITIES = ("bleurt", "token-f1")
 BLEURT = "Elron/bleurt-large-512"
+
+
+class Training(NamedTuple):
+    problems: list[Problem]
+    files: list[Path]
 
 
 @dataclass(kw_only=True)
@@ -20,6 +27,8 @@ class DataConfig:
     root: str | None = None
     """A folder in the official layout, read in place of the named data."""
     task: int = 1
+    mix: list[int] = field(default_factory=list)
+    """Other tasks, whose training problems join those of `task`."""
     split: str = "dev"
     """The split of the final table. Training uses train, and every choice is made on dev."""
     limit: int | None = None
@@ -31,6 +40,7 @@ class DataConfig:
     def __post_init__(self) -> None:
         require(self.name in ("sample", "entailmentbank"), "data must be sample or entailmentbank.")
         require(self.task in TASKS, "data.task must be 1, 2 or 3.")
+        require(set(self.mix) <= set(TASKS) - {self.task}, "data.mix must list other tasks than data.task.")
         require(self.split in SPLITS, "data.split must be train, dev or test.")
         require(self.limit is None or self.limit > 0, "data.limit must be positive.")
 
@@ -43,6 +53,11 @@ class DataConfig:
         else:
             root = entailmentbank.fetch(self.task, split, self.url)
         return read_split(root, self.task, split).head(self.limit)
+
+    def load_training(self) -> Training:
+        splits = [replace(self, task=task, mix=[]).load("train") for task in sorted({self.task, *self.mix})]
+        problems = [problem for split in splits for problem in split.problems]
+        return Training(problems, [path for split in splits for path in split.files])
 
     def load_corpus(self) -> list[str]:
         if self.corpus is not None:

@@ -29,6 +29,13 @@ class Problem:
         """The same problem with its facts in another order."""
         return self.with_facts(rng.sample(range(len(self.facts)), len(self.facts)))
 
+    def thinned(self, rng: Random) -> "Problem":
+        """The same problem with any number of its distractors, from none to all."""
+        used = {premise for step in self.gold.steps for premise in step.premises}
+        spare = [fact for fact in range(len(self.facts)) if fact not in used]
+        dropped = rng.sample(spare, rng.randint(0, min(len(spare), len(self.facts) - 1)))
+        return self.with_facts([fact for fact in range(len(self.facts)) if fact not in dropped])
+
     def with_facts(self, numbers: Sequence[int]) -> "Problem":
         """The problem that offers just these of `gold.facts`. One that it did not offer has no label."""
         used = {premise for step in self.gold.steps for premise in step.premises}

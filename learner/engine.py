@@ -16,6 +16,7 @@ from torch import nn
 from entailment.errors import TreewardError
 from learner.config import EngineConfig
 from modeling.batching import by_token_budget
+from modeling.memory import settle
 from modeling.objective import Criterion, Loss, Sample
 
 TAG = "engine"
@@ -47,6 +48,8 @@ class Engine:
         )
         self.rank: int = torch.distributed.get_rank()
         self.ranks: int = torch.distributed.get_world_size()
+        self._engine.enable_backward_allreduce = self.ranks > 1 or config.zero > 0  # or it only copies
+        settle()
 
     def accumulate(
         self, criterion: Criterion[Sample], batch: Sequence[Sample], weight: float = 1.0

@@ -37,10 +37,11 @@ class Surrogate:
     def loss(self, samples: Sequence[Experience]) -> Loss:
         """The choice's ratio and each token's are clipped separately. A conclusion's tokens are averaged."""
         config, steps = self.config, [sample.transition for sample in samples]
-        logp, value = self.model.assess([t.state for t in steps], [t.candidates for t in steps])
-        written = self.model.token_logps(
-            [t.prompt for t in steps], [t.tokens for t in steps], self.rollout.conclusion_temperature
-        )
+        with self.model.t5.products.kept():
+            logp, value = self.model.assess([t.state for t in steps], [t.candidates for t in steps])
+            written = self.model.token_logps(
+                [t.prompt for t in steps], [t.tokens for t in steps], self.rollout.conclusion_temperature
+            )
         real = self._padded([[1.0] * len(t.candidates) for t in steps]).bool()
         per_token = self._padded([[1 / len(t.tokens) for _ in t.tokens] for t in steps])
         chosen = torch.tensor([[t.chosen] for t in steps], device=logp.device)

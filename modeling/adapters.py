@@ -1,18 +1,31 @@
 """LoRA, and moving only the weights that training changes."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from entailment.errors import require
 
+LORA_SCALE = 2
+
 
 def add_lora(model: nn.Module, rank: int, targets: Sequence[str]) -> None:
     """Freeze `model` and give its linear layers named in `targets` adapters, in place."""
     from peft import LoraConfig, inject_adapter_in_model  # slow to import, and most runs do without
 
-    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=list(targets)), model)
+    config = LoraConfig(r=rank, lora_alpha=LORA_SCALE * rank, target_modules=list(targets))
+    inject_adapter_in_model(config, model)
+
+
+def merged_weight(layer: Any, dtype: torch.dtype) -> Tensor:
+    """A linear layer's matrix, with its adapter if it has one."""
+    weight = layer.weight.to(dtype)
+    if not hasattr(layer, "lora_A"):
+        return weight
+    down, up = (half["default"].weight.to(dtype) for half in (layer.lora_A, layer.lora_B))
+    return torch.addmm(weight, up, down, alpha=LORA_SCALE)
 
 
 def trained_weights(model: nn.Module) -> dict[str, Tensor]:

@@ -35,6 +35,8 @@ class PolicyConfig(Architecture):
     """In the warm start. PPO has none, or its ratios would not start at 1."""
     abduction: float = 0.1
     """Share of gold steps on which the warm start also learns to write a missing premise."""
+    thinning: float = 0.0
+    """Share of the problems that the warm start shows with fewer distractors, which is quicker."""
     device: str = "auto"
     precision: str = "auto"
 
@@ -43,4 +45,5 @@ class PolicyConfig(Architecture):
         check_device(self.device)
         check_precision(self.precision)
         require(0 <= self.dropout < 1, "policy.dropout must be at least 0 and below 1.")
-        require(0 <= self.abduction <= 1, "policy.abduction must be between 0 and 1.")
+        for name in ("abduction", "thinning"):
+            require(0 <= getattr(self, name) <= 1, f"policy.{name} must be between 0 and 1.")

@@ -44,7 +44,7 @@ class Policy(nn.Module):
         super().__init__()
         self.architecture, self.lexicon, self.hardware = architecture, lexicon, hardware
         self.token_budget = INFERENCE_TOKENS[hardware.device.type]
-        self.t5 = T5(t5)
+        self.t5 = T5(t5, hardware.dtype)
         if architecture.lora_rank:
             add_lora(t5, architecture.lora_rank, LORA_TARGETS)
         elif not architecture.tune_embeddings:
@@ -59,10 +59,11 @@ class Policy(nn.Module):
         self.writer = Writer(self.t5, self.vocabulary)
 
     def for_inference(self) -> "Policy":
-        """Store T5's matrices as autocast would cast them. The numbers stay those of the learner."""
+        """Fix T5's matrices as the learner casts them for each pass. Repeat this after changing a weight."""
         for module in self.t5.modules():
             if isinstance(module, nn.Linear) and module.weight is not self.t5.model.shared.weight:
                 module.weight.data = module.weight.data.to(self.hardware.dtype)
+        self.t5.products.freeze()
         return self.eval()
 
     def length(self, prompt: Prompt) -> int:
@@ -84,8 +85,7 @@ class Policy(nn.Module):
         rows = list(zip(prompts, targets, strict=True))
         by_row = {}
         if distinct := [(prompt, target) for prompt, target in dict.fromkeys(rows) if target]:
-            with self.hardware.autocast():
-                flat = self.writer.log_probabilities(distinct, temperature)
+            flat = self.writer.log_probabilities(distinct, temperature)
             by_row = dict(zip(distinct, flat.split([len(target) for _, target in distinct]), strict=True))
         nothing = torch.zeros(0, device=self.hardware.device)
         return [by_row.get(row, nothing) for row in rows]
@@ -101,7 +101,8 @@ class Policy(nn.Module):
 
         distinct = list(dict.fromkeys(states))
         lengths = [self.length(state_prompt(state)) for state in distinct]
-        proposals = map_in_batches(search, distinct, lengths, self.token_budget)
+        with self.t5.products.kept():
+            proposals = map_in_batches(search, distinct, lengths, self.token_budget)
         by_state = dict(zip(distinct, proposals, strict=True))
         return [by_state[state] for state in states]
 
@@ -110,7 +111,7 @@ class Policy(nn.Module):
         self, prompts: Sequence[Prompt], temperature: float = 1.0, rng: torch.Generator | None = None
     ) -> list[Written]:
         """A sentence for each prompt: sampled with `rng`, greedy without one."""
-        with self.hardware.autocast():
+        with self.t5.products.kept():
             return map_in_batches(
                 lambda batch: self.writer.write(batch, temperature, rng),
                 prompts,
@@ -132,8 +133,7 @@ class _Reading:
             self.words = read_words(states, policy.lexicon, self.rules.unused)
         if policy.pointer:
             prompts, vocabulary = [state_prompt(state) for state in states], policy.vocabulary
-            with policy.hardware.autocast():
-                encoded, self.memory = policy.t5.encode([vocabulary.encode(prompt) for prompt in prompts])
+            encoded, self.memory = policy.t5.encode([vocabulary.encode(prompt) for prompt in prompts])
             vectors = sentence_vectors(
                 encoded, [[len(vocabulary.tokens(p)) for p in parts] for parts in prompts]
             )
@@ -144,8 +144,8 @@ class _Reading:
         add, end = torch.zeros_like(members), members.new_zeros(size, queries, 3)
         if policy.pointer:
             inputs = policy.pointer.queries(self.vectors, members)
-            with policy.hardware.autocast():
-                decoded = policy.t5.probe(inputs, self.memory)
+            real = members.any(-1) & (members * ~self.rules.present[:, None]).sum(-1).eq(0)
+            decoded = policy.t5.probe(inputs, real, self.memory)
             add, end = policy.pointer(decoded, self.vectors)
         if policy.heads:
             grown = torch.maximum(members[:, :, None], torch.eye(count + 1, count, device=members.device))

@@ -25,9 +25,13 @@ class WarmStart:
     model: Policy
     problems: Sequence[Problem]
     abduction: float = 0.0
+    thinning: float = 0.0
 
     def samples(self, rng: Random) -> list[Lesson]:
-        return [self._lesson(shown, rng) for problem in self.problems for shown in demonstrate(problem, rng)]
+        problems = [
+            p.thinned(rng) if self.thinning and rng.random() < self.thinning else p for p in self.problems
+        ]
+        return [self._lesson(shown, rng) for problem in problems for shown in demonstrate(problem, rng)]
 
     def skipped(self) -> int:
         """Gold steps whose choice is not taught, in one order of the steps."""
@@ -40,13 +44,14 @@ class WarmStart:
     def loss(self, samples: Sequence[Lesson]) -> Loss:
         """Any available gold step is right, so their probabilities are summed."""
         selection = writing = torch.zeros((), device=self.model.hardware.device)
-        if shown := [sample.demonstration for sample in samples if sample.demonstration.actions]:
-            logp, _ = self.model.assess([one.state for one in shown], [one.actions for one in shown])
-            selection = -logp.logsumexp(1).sum()
         pairs = [pair for sample in samples for pair in sample.sentences]
         targets = [self.model.writer.target(text) for _, text in pairs]
-        for token_logps in self.model.token_logps([prompt for prompt, _ in pairs], targets):
-            writing = writing - token_logps.mean()
+        with self.model.t5.products.kept():
+            if shown := [sample.demonstration for sample in samples if sample.demonstration.actions]:
+                logp, _ = self.model.assess([one.state for one in shown], [one.actions for one in shown])
+                selection = -logp.logsumexp(1).sum()
+            for token_logps in self.model.token_logps([prompt for prompt, _ in pairs], targets):
+                writing = writing - token_logps.mean()
         return Loss(selection + writing, {"selection_loss": selection.item(), "writing_loss": writing.item()})
 
     def _lesson(self, shown: Demonstration, rng: Random) -> Lesson:

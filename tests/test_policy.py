@@ -70,8 +70,8 @@ def test_the_forward_pass_equals_that_of_transformers(make_policy, tiny_t5, real
         torch.tensor([[0, 7, 9, 11]] * 2, device=device),
     )
     _, memory = policy.t5.encode(rows)
-    logits = policy.t5.logits(policy.t5.decode(policy.t5.embed(target), memory))
-    probed = policy.t5.logits(policy.t5.probe(policy.t5.embed(target), memory))
+    logits = policy.t5.logits(policy.t5.decode(target, target >= 0, memory)).view(2, 4, -1)
+    probed = policy.t5.logits(policy.t5.probe(policy.t5.embed(target), target >= 0, memory))
     for row, tokens in enumerate(rows):
         source = torch.tensor([tokens], device=device)
         expected = plain(source, decoder_input_ids=target[:1]).logits[0]

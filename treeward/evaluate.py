@@ -38,7 +38,7 @@ def run(config: Config) -> None:
     split, setup = config.data.load(config.data.split), _setup(config)
     name = getattr(setup.search, "name", type(setup.search).__name__.lower())
     fits = setup.search.needs_controller and config.controller.folder == "fit"
-    train = config.data.load("train") if fits else None
+    train = config.data.load_training() if fits else None
     files = [
         *split.files,
         *(train.files if train else ()),

@@ -29,7 +29,7 @@ def _fit_classifier(part: str, config: Config) -> None:
 
 
 def _fit_policy(config: Config) -> None:
-    train, final = config.data.load("train"), config.data.load(config.data.split)
+    train, final = config.data.load_training(), config.data.load(config.data.split)
     sections = ("data", "scoring", "policy", "warm_start", "rollout")
     with open_run("fit policy", config, sections, train.files) as folder:
         similarity = load_similarity(config.scoring)
@@ -40,7 +40,7 @@ def _fit_policy(config: Config) -> None:
 
 
 def _fit_controller(config: Config) -> None:
-    policy, train = model_folder(config.model, "model", "policy"), config.data.load("train")
+    policy, train = model_folder(config.model, "model", "policy"), config.data.load_training()
     with open_run(
         "fit controller",
         config,
@@ -55,7 +55,7 @@ def _fit_controller(config: Config) -> None:
 
 def _fit_retriever(config: Config) -> None:
     train, final, corpus = (
-        config.data.load("train"),
+        config.data.load_training(),
         config.data.load(config.data.split),
         config.data.load_corpus(),
     )

@@ -32,21 +32,19 @@ def reinforce(
     config: Config,
     reward: Reward,
     client: ClientConfig,
-    train: Split,
+    train: Sequence[Problem],
     dev: Split,
     evaluations: Evaluations,
     run: Path,
 ) -> None:
     ppo, policy = config.ppo, config.policy
-    plan = Plan(
-        Curriculum(train.problems, ppo.problems, config.seed), ppo.episodes, ppo.updates, config.cluster
-    )
+    plan = Plan(Curriculum(train, ppo.problems, config.seed), ppo.episodes, ppo.updates, config.cluster)
     start, (actor_threads, learner_threads) = run / "warm_start", config.cluster.threads()
     runner = RunnerSetup(
         start, policy.device, policy.precision, actor_threads, config.rollout, reward, client, ppo.kl > 0
     )
     learner = LearnerSetup(start, policy.device, policy.precision, learner_threads, ppo, config.rollout)
-    probe = Random(0).sample(train.problems, min(config.evaluation.probe, len(train.problems)))
+    probe = Random(0).sample(train, min(config.evaluation.probe, len(train)))
     checkpoints = Checkpoints(run / "checkpoints" / "ppo")
     note("Starting Ray")
     with running(plan, runner, learner) as algorithm:

@@ -43,7 +43,7 @@ def warm_start(
     for problem in (*train, *later):
         policy.vocabulary.check_fits(problem.start)
     policy.t5.dropout.p = config.policy.dropout
-    objective = WarmStart(policy, train, config.policy.abduction)
+    objective = WarmStart(policy, train, config.policy.abduction, config.policy.thinning)
     if skipped := objective.skipped():
         steps = sum(len(problem.gold.steps) for problem in train)
         note(f"The warm start skips {skipped} of {steps} gold steps, which are illegal or lack a leaf.")

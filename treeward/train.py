@@ -35,7 +35,11 @@ def run(config: Config) -> None:
     roles = [*map(Role, reward.roles), *([] if config.rollout.stop_similarity is None else [Role.SIMILARITY])]
     local = [role for role in roles if not Endpoints(config.client).of(role)]
     to_fit = [role.value for role in FITTED if role in local and getattr(config.models, role) == "fit"]
-    train, dev, final = (config.data.load(name) for name in ("train", "dev", config.data.split))
+    train, dev, final = (
+        config.data.load_training(),
+        config.data.load("dev"),
+        config.data.load(config.data.split),
+    )
     sections = [*SECTIONS, *to_fit, *(f"{part}_training" for part in to_fit)]
     with open_run("train", config, sections, [*train.files, *dev.files]) as folder:
         similarity = load_similarity(config.scoring)
@@ -53,7 +57,7 @@ def run(config: Config) -> None:
                     config, train.problems, [*dev.problems, *final.problems], folder, folder / "warm_start"
                 )
                 _require_same_models(folder / "servers.json", client.fingerprints)
-                reinforce(config, reward, client, train, dev, evaluations, folder)
+                reinforce(config, reward, client, train.problems, dev, evaluations, folder)
         proofs = (
             evaluations.best.proofs if final.name == "dev" else solve_with(folder / "model", final, config)
         )

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from entailment.errors import require
-from modeling.adapters import add_lora, trained_weights
+from modeling.adapters import LORA_SCALE, add_lora, trained_weights
 from modeling.batching import pad
 from modeling.fingerprint import fingerprint
 from modeling.folder import read_model, replacing, write_model
@@ -17,7 +17,6 @@ from reward_servers.models.deberta import cast_linear_layers, load_classifier
 
 SHIPPED = Path(__file__).parents[1] / "shipped"
 LORA_TARGETS = ("query_proj", "value_proj", "dense")
-LORA_SCALE = 2  # alpha over rank, as `add_lora` sets it
 
 
 class Classifier(nn.Module):

@@ -22,7 +22,9 @@ KIND, ENCODER = "controller", "encoder"
 def create_controller(
     config: ControllerConfig, problems: Sequence[Problem], hardware: Hardware
 ) -> Controller:
-    shape = Shape(config.overlap, config.hypothesis_aware, knows_distractors=not problems[0].exhaustive)
+    shape = Shape(
+        config.overlap, config.hypothesis_aware, knows_distractors=not all(p.exhaustive for p in problems)
+    )
     sentences = (sentence for problem in problems for sentence in problem.gold.sentences)
     return _build(config.model, Lexicon.of(sentences), shape, hardware)
 
