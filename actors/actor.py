@@ -15,6 +15,7 @@ from actors.rewards.base import Attempt, Reward
 from actors.rollout import Finished, roll_out
 from entailment.errors import require
 from entailment.problem import Problem
+from modeling.fingerprint import weights_number
 from policy.model import Policy
 from reward_servers.roles import Models, RewardUnavailable, Role
 
@@ -29,6 +30,8 @@ class Harvest:
     """Why episodes are missing. One whose reward cannot be had is dropped."""
     rollout_seconds: float = 0.0
     reward_seconds: float = 0.0
+    weights: int = 0
+    """The fingerprint of those that made the episodes."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +44,11 @@ class Actor:
 
     def collect(self, problems: Sequence[Problem], seed: int, *, to_learn: bool = True) -> Harvest:
         """One episode for each entry of `problems`."""
-        harvest, started = Harvest(), time.monotonic()
+        harvest, started = Harvest(weights=weights_number(self.policy)), time.monotonic()
         rng = torch.Generator().manual_seed(seed)
         stop = None if self.config.stop_similarity is None else self._stops
         calls = []
-        with ThreadPoolExecutor(
-            1
-        ) as scorer:  # one thread, so that the servers' batches do not depend on timing
+        with ThreadPoolExecutor(1) as scorer:  # one, so that the servers' batches do not depend on timing
             try:
                 for finished in roll_out(self.policy, [p.start for p in problems], self.config, rng, stop):
                     calls.append(scorer.submit(self._score, problems, finished, harvest))

@@ -1,8 +1,10 @@
 """An actor as an RLlib `EnvRunner`."""
 
+import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +23,12 @@ from entailment.state import State
 from entailment.tree import Tree
 from modeling.adapters import load_trained_weights
 from modeling.hardware import Hardware
+from modeling.memory import keep_heap
+from policy.model import Policy
 from policy.storage import load_policy
 from reward_servers.serving.client import RewardClient
 from reward_servers.serving.config import ClientConfig
+from reward_servers.serving.security import TOKEN_VARIABLE
 
 Published = tuple[int, ray.ObjectRef]
 """A version and its weights. They ride with every request, since RLlib's own sync skips a busy runner."""
@@ -34,40 +39,70 @@ class RunnerSetup:
     warm_start: Path
     device: str
     precision: str
-    threads: int
     rollout: RolloutConfig
     reward: Reward
-    client: ClientConfig
     with_reference: bool
+    token: str | None = field(default=None, repr=False)
+    """Of the reward servers."""
 
 
 class Runner(EnvRunner):
+    """Each call brings its weights and its servers, so a runner that Ray has restarted can repeat it."""
+
     def __init__(self, *, config: Any, **options: Any) -> None:
         super().__init__(config=config, **options)
-        setup: RunnerSetup = config.env_config["setup"]
-        torch.set_num_threads(setup.threads)
-        hardware = Hardware.choose(setup.device, setup.precision)
-        policy = load_policy(setup.warm_start, hardware).for_inference()
-        reference = load_policy(setup.warm_start, hardware).for_inference() if setup.with_reference else None
-        self._actor = Actor(policy, setup.rollout, setup.reward, RewardClient(setup.client), reference)
+        self._setup: RunnerSetup = config.env_config["setup"]
         self._version: int | None = None
+        self._connection: tuple[ClientConfig, RewardClient] | None = None
+        torch.set_num_threads(config.env_config["threads"])
+        keep_heap()
+        if self._setup.token:
+            os.environ[TOKEN_VARIABLE] = self._setup.token
 
-    def sample(self, weights: Published, problems: Sequence[Problem], seed: int, to_learn: bool) -> Harvest:
-        self._load(weights)
-        return self._actor.collect(problems, seed, to_learn=to_learn)
+    def sample(
+        self,
+        weights: Published,
+        servers: ClientConfig,
+        problems: Sequence[Problem],
+        seed: int,
+        to_learn: bool,
+    ) -> Harvest:
+        setup = self._setup
+        reference = self._reference if setup.with_reference else None
+        actor = Actor(self._with(weights), setup.rollout, setup.reward, self._client(servers), reference)
+        return actor.collect(problems, seed, to_learn=to_learn)
 
     def solve(self, weights: Published, starts: Sequence[State]) -> list[Tree]:
-        self._load(weights)
-        return greedy(self._actor.policy, starts, self._actor.config)
+        return greedy(self._with(weights), starts, self._setup.rollout)
 
-    def _load(self, weights: Published) -> None:
+    @cached_property
+    def _policy(self) -> Policy:
+        return self._loaded()
+
+    @cached_property
+    def _reference(self) -> Policy:
+        return self._loaded()
+
+    def _loaded(self) -> Policy:
+        hardware = Hardware.choose(self._setup.device, self._setup.precision)
+        return load_policy(self._setup.warm_start, hardware).for_inference()
+
+    def _with(self, weights: Published) -> Policy:
         version, reference = weights
         if version != self._version:
             with warnings.catch_warnings(action="ignore"):  # that shared arrays are read-only
                 tensors = {name: torch.from_numpy(array) for name, array in ray.get(reference).items()}
-            load_trained_weights(self._actor.policy, tensors)
-            self._actor.policy.for_inference()
+            load_trained_weights(self._policy, tensors)
+            self._policy.for_inference()
             self._version = version
+        return self._policy
+
+    def _client(self, servers: ClientConfig) -> RewardClient:
+        if not self._connection or self._connection[0] != servers:
+            if self._connection:
+                self._connection[1].close()
+            self._connection = servers, RewardClient(servers)
+        return self._connection[1]
 
     # RLlib asks for the rest. Episodes are our own records, so there are no real spaces.
 
@@ -75,7 +110,7 @@ class Runner(EnvRunner):
         return {DEFAULT_MODULE_ID: (gymnasium.spaces.Discrete(1), gymnasium.spaces.Discrete(1))}
 
     def assert_healthy(self) -> None:
-        assert self._actor
+        assert self._setup
 
     def get_metrics(self) -> dict[str, Any]:
         return {}

@@ -16,11 +16,11 @@ from actors.episode import Episode
 from actors.rollout import GREEDY_BATCH
 from cluster.config import ClusterConfig
 from cluster.curriculum import Curriculum
-from cluster.pool import Pool
+from cluster.waiting import RETRIES, gathered
 from entailment.problem import Problem
 from entailment.tree import Tree
-from learner.worker import DeepSpeedLearner
 from reward_servers.roles import RewardUnavailable
+from reward_servers.serving.config import ClientConfig
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Plan:
     episodes: int
     updates: int
     cluster: ClusterConfig
+    client: Callable[[], ClientConfig]
+    """Asked for each batch, since a server that was replaced may have moved."""
 
 
 @dataclass(frozen=True)
@@ -40,105 +42,130 @@ class Update:
 class TreePpo(Algorithm):
     """Episodes for update u are requested with the weights of update u - 1 - lag, so none is ever too old."""
 
-    def setup(self, config: Any) -> None:
-        super().setup(config)
-        self.plan: Plan = config.learner_config_dict["plan"]
-        self.version = 0
-        self._pool, self._requested = Pool(self.env_runner_group), dict[int, int]()
+    def begin(self, plan: Plan) -> None:
+        self.plan, self.version = plan, 0
+        self.is_whole = True
+        """False while an update is half applied, when a checkpoint would be wrong."""
+        self._actors = list(self.env_runner_group._worker_manager.actors().values())
+        self._requested: dict[int, tuple[int, list[ray.ObjectRef]]] = {}
+        self._collected: Update | None = None
         self._publish()
 
-    def training_step(self) -> None:
-        started, number, plan = time.monotonic(), self.version + 1, self.plan
+    def step(self) -> dict[str, float]:
+        """In place of RLlib's, whose health checks and syncs would wait for busy actors."""
+        self.training_step()
+        return dict(self.last_update.metrics)
+
+    def collect(self) -> Update:
+        """The next update's episodes. It changes no weight, so it may be interrupted at any point."""
+        if self._collected:
+            return self._collected
+        self._started, number, plan = time.monotonic(), self.version + 1, self.plan
         for ahead in range(number, min(number + plan.cluster.lag, plan.updates) + 1):
             if ahead not in self._requested:
                 self._request(ahead)
-        harvests, dropped = self._gather(
-            f"update {number}", plan.curriculum.per_update * plan.episodes, lambda: self._request(number)
-        )
-        lag = self.version - self._requested.pop(number)
+        wanted = plan.curriculum.per_update * plan.episodes
+        harvests, dropped = self._gather(self._requested[number][1], wanted, lambda: self._request(number))
         episodes = [episode for harvest in harvests for episode in harvest.episodes]
-        seed = f"{plan.curriculum.seed} update {number}"
-        ranks = self._on_learners(lambda learner: learner.learn(episodes, number, seed))
-        self.version = number
-        self._publish()
         metrics = {
             "return": fmean(episode.total for episode in episodes),
             "steps": fmean(len(episode.transitions) for episode in episodes),
-            "lag": lag,
+            "lag": self.version - self._requested.pop(number)[0],
             "dropped": dropped,
-            **{name: fmean(rank[name] for rank in ranks) for name in ranks[0]},
+            "actor_weights": fmean(harvest.weights for harvest in harvests),
             "rollout_episodes_per_second": len(episodes) / max(h.rollout_seconds for h in harvests),
             "reward_episodes_per_second": len(episodes) / max(h.reward_seconds for h in harvests),
-            "episodes_per_second": len(episodes) / (time.monotonic() - started),
         }
-        self.last_update = Update(metrics, episodes)
+        self._collected = Update(metrics, episodes)
+        return self._collected
+
+    def training_step(self) -> None:
+        batch, number = self.collect(), self.version + 1
+        self.is_whole = False
+        ranks = self._on_learners(
+            "learn", batch.episodes, number, f"{self.plan.curriculum.seed} update {number}"
+        )
+        self.version, self._collected, self.is_whole = number, None, True
+        self._publish()
+        metrics = batch.metrics | {name: fmean(rank[name] for rank in ranks) for name in ranks[0]}
+        metrics["episodes_per_second"] = len(batch.episodes) / (time.monotonic() - self._started)
+        self.last_update = Update(metrics, batch.episodes)
 
     def solve(self, problems: Sequence[Problem]) -> list[Tree]:
         """Greedy trees from the current weights."""
-        jobs = [{"weights": self._weights, "starts": [p.start for p in part]} for part in _parts(problems)]
-        self._pool.submit("solve", "solve", jobs)
-        return [tree for trees in self._pool.results("solve") for tree in trees]
+        calls = self._on_actors("solve", [([p.start for p in part],) for part in _parts(problems)])
+        return [
+            tree for trees in gathered(calls, "actors", self.plan.cluster.stall_seconds) for tree in trees
+        ]
 
     def mean_return(self, problems: Sequence[Problem]) -> float:
         """Of one sampled episode a problem, with the same random numbers for every set of weights."""
 
-        def request() -> None:
-            self._sample("probe", _parts(problems), to_learn=False)
+        def request() -> list[ray.ObjectRef]:
+            return self._sample("probe", _parts(problems), to_learn=False)
 
-        request()
-        harvests, _ = self._gather("probe", len(problems), request)
+        harvests, _ = self._gather(request(), len(problems), request)
         return fmean(episode.total for harvest in harvests for episode in harvest.episodes)
 
     def export(self, folder: Path) -> None:
-        self._on_learners(lambda learner: learner.export(folder))
+        self._on_learners("export", folder)
 
     def save_checkpoint(self, checkpoint_dir: str) -> None:
-        self._on_learners(lambda learner: learner.save_engine(Path(checkpoint_dir)))
+        self._on_learners("save_engine", Path(checkpoint_dir))
         Path(checkpoint_dir, "version").write_text(str(self.version))
 
     def load_checkpoint(self, checkpoint_dir: str) -> None:
-        self._on_learners(lambda learner: learner.load_engine(Path(checkpoint_dir)))
+        self._on_learners("load_engine", Path(checkpoint_dir))
         self.version = int(Path(checkpoint_dir, "version").read_text())
         self._publish()
+
+    def cleanup(self) -> None:
+        """RLlib would ask each worker to stop, and wait for one that is busy, dead or stuck."""
+        group = self.learner_group
+        for worker in (*self.env_runner_group._worker_manager.actors().values(), *(group._workers or ())):
+            ray.kill(worker)
+        group._is_shut_down = True
 
     def _setup_logdir(self) -> None:
         """Tune would leave an empty folder in `~/ray_results` for every run."""
 
     def _publish(self) -> None:
-        self._weights = self.version, ray.put(self._on_learners(lambda learner: learner.weights())[0])
+        self._weights = self.version, ray.put(self._on_learners("weights")[0])
 
-    def _request(self, number: int) -> None:
-        problems, actors = self.plan.curriculum.batch(number), self.plan.cluster.actors
+    def _request(self, number: int) -> list[ray.ObjectRef]:
+        problems, actors = self.plan.curriculum.batch(number), len(self._actors)
         shares = [[p for p in problems[i::actors] for _ in range(self.plan.episodes)] for i in range(actors)]
-        self._sample(f"update {number}", shares, to_learn=True)
-        self._requested[number] = self.version
+        self._requested[number] = self.version, self._sample(f"update {number}", shares, to_learn=True)
+        return self._requested[number][1]
 
-    def _sample(self, tag: str, shares: Sequence[Sequence[Problem]], to_learn: bool) -> None:
-        rng = Random(f"{self.plan.curriculum.seed} {tag}")
-        common = {"weights": self._weights, "to_learn": to_learn}
-        self._pool.submit(
-            tag, "sample", [common | {"problems": s, "seed": rng.getrandbits(63)} for s in shares]
-        )
+    def _sample(self, tag: str, shares: Sequence[Sequence[Problem]], to_learn: bool) -> list[ray.ObjectRef]:
+        rng, client = Random(f"{self.plan.curriculum.seed} {tag}"), self.plan.client()
+        return self._on_actors("sample", [(client, share, rng.getrandbits(63), to_learn) for share in shares])
 
-    def _gather(self, tag: str, wanted: int, again: Callable[[], None]) -> tuple[list[Harvest], int]:
+    def _gather(
+        self, calls: list[ray.ObjectRef], wanted: int, again: Callable[[], list[ray.ObjectRef]]
+    ) -> tuple[list[Harvest], int]:
         """What is left after a large loss is mostly short trees, which need no server, so it is not used."""
         cluster, dropped = self.plan.cluster, 0
         for attempt in range(cluster.attempts):
-            if attempt:
-                again()
-            harvests: list[Harvest] = self._pool.results(tag)
+            harvests: list[Harvest] = gathered(again() if attempt else calls, "actors", cluster.stall_seconds)
             missing = wanted - sum(len(harvest.episodes) for harvest in harvests)
             if missing <= cluster.max_dropped * wanted:
                 return harvests, dropped + missing
             dropped += wanted
         raise RewardUnavailable(next(failure for harvest in harvests for failure in harvest.failures))
 
-    def _on_learners(self, call: Callable[[DeepSpeedLearner], Any]) -> list[Any]:
-        results = list(self.learner_group.foreach_learner(call))
-        for result in results:
-            if not result.ok:
-                raise result.get()
-        return [result.get() for result in results]
+    def _on_actors(self, method: str, jobs: Sequence[tuple[Any, ...]]) -> list[ray.ObjectRef]:
+        """Job i goes to actor i, round robin, so that no result depends on which actor is quicker."""
+        methods = [getattr(actor, method).options(max_task_retries=RETRIES) for actor in self._actors]
+        return [methods[i % len(methods)].remote(self._weights, *job) for i, job in enumerate(jobs)]
+
+    def _on_learners(self, method: str, *arguments: Any) -> list[Any]:
+        if self.learner_group.is_local:
+            return [getattr(self.learner_group._learner, method)(*arguments)]
+        shared = list(map(ray.put, arguments))
+        calls = [getattr(learner, method).remote(*shared) for learner in self.learner_group._workers]
+        return gathered(calls, "learners", self.plan.cluster.stall_seconds)
 
 
 def _parts(problems: Sequence[Problem]) -> list[Sequence[Problem]]:

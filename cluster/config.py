@@ -8,28 +8,44 @@ from entailment.errors import require
 
 @dataclass(kw_only=True)
 class ClusterConfig:
+    address: str | None = None
+    """Of a running Ray cluster: `auto` or `host:port`. By default a Ray job's own, or else a private Ray."""
+    autoscale: bool = False
+    """The cluster adds nodes when asked, so wait for each role's resource instead of checking for it."""
     actors: int = 1
     learners: int = 0
-    """0 runs the one learner in the driver, which opens no port."""
+    """0 runs the one learner in the driver, which opens no port. Across nodes there is always one."""
+    replicas: int = 1
+    """Of each reward server that the run starts."""
     lag: int = 0
     """How many updates old the weights behind an episode may be. 0 is synchronous."""
     actor_threads: int | None = None
     learner_threads: int | None = None
-    """Of torch in each process. By default, the cores are divided between the processes that work at once."""
+    """Of torch in each process. By default a private Ray's share the cores, and a cluster's take one."""
+    actor_gpus: float | None = None
+    server_gpus: float | None = None
+    """For each process. By default they share the GPUs that the learners leave on their nodes."""
     max_dropped: float = 0.25
     """A batch that loses a larger share of its episodes to failed reward calls is collected again."""
     attempts: int = 3
     """At one batch, before the outage stops the run."""
+    restarts: int = 5
+    """Of the learners and actors, with no new checkpoint in between, before the run stops."""
+    stall_seconds: float = 3600
+    """The longest wait for the actors or the learners, before the run stops."""
 
     def __post_init__(self) -> None:
-        require(min(self.actors, self.attempts) > 0, "cluster.actors and cluster.attempts must be positive.")
-        require(min(self.learners, self.lag) >= 0, "cluster.learners and cluster.lag must not be negative.")
+        for name in ("actors", "replicas", "attempts", "stall_seconds", "actor_threads", "learner_threads"):
+            value = getattr(self, name)
+            require(value is None or value > 0, f"cluster.{name} must be positive.")
+        for name in ("learners", "lag", "restarts", "actor_gpus", "server_gpus"):
+            require((getattr(self, name) or 0) >= 0, f"cluster.{name} must not be negative.")
         require(0 <= self.max_dropped < 1, "cluster.max_dropped must be at least 0 and below 1.")
-        for threads in (self.actor_threads, self.learner_threads):
-            require(threads is None or threads > 0, "Thread counts must be positive.")
 
-    def threads(self) -> tuple[int, int]:
+    def threads(self, private: bool) -> tuple[int, int]:
         """For each actor, and for each learner."""
+        if not private:
+            return self.actor_threads or 1, self.learner_threads or 1
         for_actors = max(1, cores() // 4) if self.lag else cores()
         for_learners = cores() - for_actors if self.lag else cores()
         return (
@@ -43,7 +59,7 @@ class WorkersConfig:
     """The search workers of `evaluate`."""
 
     address: str | None = None
-    """Of a running Ray cluster: `auto` or `host:port`. Without one, a private Ray is started."""
+    """As `cluster.address`, whose place it takes."""
     count: int | None = None
     """By default as many as there is room for."""
     threads: int = 1

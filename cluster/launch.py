@@ -1,21 +1,24 @@
-"""Starts Ray, the actors and the learners, and stops them again."""
+"""Starts the actors and the learners, and stops them again."""
 
 import logging
-import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import torch
+from ray.exceptions import RayError
 from ray.rllib.algorithms import AlgorithmConfig
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 
 from actors.runner import Runner, RunnerSetup
 from cluster.algorithm import Plan, TreePpo
-from cluster.ray_session import ray_session
-from entailment.errors import require
+from cluster.site import Layout
+from cluster.waiting import cause_of
+from entailment.errors import TreewardError
 from learner.worker import DeepSpeedLearner, LearnerSetup, PolicyModule
-from modeling.hardware import Hardware
+
+
+class WorkersLost(TreewardError):
+    """A learner died, or an actor that Ray could not bring back. New ones can go on from a checkpoint."""
 
 
 class _Config(AlgorithmConfig):
@@ -27,41 +30,44 @@ class _Config(AlgorithmConfig):
 
 
 @contextmanager
-def running(plan: Plan, runner: RunnerSetup, learner: LearnerSetup) -> Iterator[TreePpo]:
-    cluster = plan.cluster
-    gpus = torch.cuda.device_count() if Hardware.choose(learner.device).device.type == "cuda" else 0
-    require(
-        not 0 < gpus <= cluster.learners, f"{cluster.learners} learners leave none of {gpus} GPUs to actors."
-    )
-    # The driver's own learner takes no resource from Ray, so there the actors may share its GPU.
-    actor_gpus = 1 / math.ceil(cluster.actors / (gpus - cluster.learners)) if gpus else 0
-    with ray_session(None, cluster.actors + cluster.learners + 1), warnings.catch_warnings():
+def running(plan: Plan, layout: Layout, runner: RunnerSetup, learner: LearnerSetup) -> Iterator[TreePpo]:
+    actors, learners = layout.actors, layout.learners
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"ray\.")
         logging.getLogger("ray.rllib").setLevel(logging.CRITICAL)
         config = (
             _Config(TreePpo)
-            .environment(env_config={"setup": runner})
-            .rl_module(model_config={"setup": learner})
+            .environment(env_config={"setup": runner, "threads": int(actors.cpus)})
+            .rl_module(model_config={"setup": learner, "threads": int(learners.cpus)})
             .env_runners(
                 env_runner_cls=Runner,
-                num_env_runners=cluster.actors,
-                num_gpus_per_env_runner=actor_gpus,
+                num_env_runners=actors.count,
+                num_cpus_per_env_runner=actors.cpus,
+                num_gpus_per_env_runner=actors.gpus,
+                custom_resources_per_env_runner=actors.custom,
                 create_local_env_runner=False,
-                max_requests_in_flight_per_env_runner=cluster.lag + 2,
                 merge_env_runner_states=False,
                 broadcast_env_runner_states=False,
             )
             .learners(
-                learner_config_dict={"plan": plan},
-                num_learners=cluster.learners,
-                num_cpus_per_learner=0 if gpus else 1,
-                num_gpus_per_learner=1 if gpus else 0,
+                num_learners=learners.count,
+                num_cpus_per_learner=learners.cpus,
+                num_gpus_per_learner=learners.gpus,
+                custom_resources_per_learner=learners.custom,
             )
-            .fault_tolerance(restart_failed_env_runners=False)
+            .fault_tolerance(restart_failed_env_runners=True)
             .debugging(log_level="CRITICAL", log_sys_usage=False)
         )
-        algorithm = config.build_algo()
         try:
+            algorithm = config.build_algo()
+        except TreewardError:
+            raise
+        except Exception as error:  # RLlib reports a worker that dies while it starts in many ways
+            raise WorkersLost(f"The learners and actors did not start: {cause_of(error)}") from error
+        try:
+            algorithm.begin(plan)
             yield algorithm
+        except RayError as error:
+            raise WorkersLost(f"A learner or actor was lost: {cause_of(error)}") from error
         finally:
             algorithm.stop()

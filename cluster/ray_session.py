@@ -5,7 +5,7 @@ import os
 import secrets
 import signal
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,25 +19,42 @@ ALWAYS = {
     "RAY_ENABLE_AUTO_CONNECT": "0",  # or a destructor may start a second Ray after shutdown
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
 }
-PRIVATE = {
+LOOPBACK = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # the node's address is then loopback
-    "RAY_AUTH_MODE": "token",
     "GLOO_SOCKET_IFNAME": "lo",
     "NCCL_SOCKET_IFNAME": "lo",
 }
+TOKEN = {"RAY_AUTH_MODE": "token"}
 
 
-def prepare_ray(address: str | None) -> None:
-    """Ray reads its environment when it is imported, so this must come first."""
+def in_job() -> bool:
+    """Whether `ray job submit` started this process."""
+    return "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ
+
+
+def prepare_ray(address: str | None) -> str | None:
+    """The cluster to join, if any. Ray reads its environment when it is imported, so this must come first."""
     os.environ.update(ALWAYS)
+    if in_job():
+        return address or os.environ.get("RAY_ADDRESS", "auto")
     if address is None:
-        os.environ.update(PRIVATE)
+        os.environ.update(LOOPBACK | TOKEN)
         os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    elif address.startswith(("127.0.0.1:", "localhost:")):
+        os.environ.update(LOOPBACK)
+    return address
+
+
+def quiet_home(folder: Path) -> str:
+    """A home to start Ray in. Without this file there, it queries cloud metadata addresses."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
+    return str(folder)
 
 
 @contextmanager
-def ray_session(address: str | None, cpus: int, resources: Mapping[str, int] | None = None) -> Iterator[None]:
-    """Without an address, a private Ray that has these resources and the machine's GPUs."""
+def ray_session(address: str | None, cpus: int = 0) -> Iterator[None]:
+    """Without an address, a private Ray that has so many CPUs and the machine's GPUs."""
     import ray
     from ray._private import ray_constants
 
@@ -48,7 +65,7 @@ def ray_session(address: str | None, cpus: int, resources: Mapping[str, int] | N
     on_sigterm = signal.getsignal(signal.SIGTERM)
     quiet: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.CRITICAL}
     with ExitStack() as stack:
-        home = stack.enter_context(tempfile.TemporaryDirectory(prefix="treeward-"))
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="treeward-")))
         stack.callback(ray.shutdown)
         if address:
             try:
@@ -56,17 +73,10 @@ def ray_session(address: str | None, cpus: int, resources: Mapping[str, int] | N
             except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
                 raise InputError(f"Cannot join the Ray cluster at {address}: {error}") from error
         else:
-            # Unless this file is in its home, Ray queries cloud metadata addresses. It has no switch.
-            Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
             workers = {"env_vars": {"HOME": str(Path.home())}}
-            with mock.patch.dict(os.environ, HOME=home):
+            with mock.patch.dict(os.environ, HOME=quiet_home(home)):
                 ray.init(
-                    address="local",
-                    num_cpus=cpus,
-                    resources=resources,
-                    include_dashboard=False,
-                    runtime_env=workers,
-                    **quiet,
+                    address="local", num_cpus=cpus, include_dashboard=False, runtime_env=workers, **quiet
                 )
         signal.signal(signal.SIGTERM, on_sigterm)  # Ray has put its own in place
         yield

@@ -1,71 +1,75 @@
-"""Search workers, on a Ray resource of their own."""
+"""Search workers, placed by their role."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 import ray
 from ray.exceptions import OutOfMemoryError, RayActorError
-from ray.util import ActorPool
 
-from cluster.config import WorkersConfig, cores
+from cluster.config import ClusterConfig, WorkersConfig, cores
+from cluster.nodes import free_resources, require_room, require_shared, total_resources
+from cluster.placement import SEARCH_WORKER, Demand, room, settled
 from cluster.ray_session import ray_session
-from entailment.errors import TreewardError, require
+from cluster.waiting import RETRIES, cause_of, first_of, result_of
+from entailment.errors import TreewardError
 from entailment.state import State
 from search.base import Found, SolverSetup
 from search.worker import SearchWorker
 
-RESOURCE = "search_worker"
 
-
+@dataclass(frozen=True)
 class SearchPool:
-    def __init__(self, workers: list[ray.actor.ActorHandle]) -> None:
-        self._pool = ActorPool(workers)
+    workers: list[ray.actor.ActorHandle]
+    stall_seconds: float
 
     def solve(
         self, setup: SolverSetup, parts: Mapping[int, Sequence[State]]
     ) -> Iterator[tuple[int, list[Found]]]:
         """Each part as it is done. Ray repeats the part of a worker that dies."""
-        shared = ray.put(setup)
+        shared, waiting, idle = ray.put(setup), list(parts), list(self.workers)
+        busy: dict[ray.ObjectRef, tuple[ray.actor.ActorHandle, int]] = {}
         try:
-            for part, found in self._pool.map_unordered(
-                lambda worker, part: worker.solve.remote(shared, part, parts[part]), list(parts)
-            ):
-                if isinstance(found, TreewardError):
-                    raise found
-                yield part, found
+            while waiting or busy:
+                while waiting and idle:
+                    worker, part = idle.pop(), waiting.pop(0)
+                    busy[worker.solve.remote(shared, parts[part])] = worker, part
+                call, _ = first_of(list(busy), "search workers", self.stall_seconds)
+                worker, part = busy.pop(call)
+                idle.append(worker)
+                yield part, result_of(call)
         except (RayActorError, OutOfMemoryError) as error:
-            raise TreewardError(f"A search worker died again and again. Is memory short? {error}") from error
+            raise TreewardError(
+                f"A search worker died again and again. Is memory short? {cause_of(error)}"
+            ) from error
 
 
 @contextmanager
-def search_pool(config: WorkersConfig, device: str, parts: int, niceness: int = 0) -> Iterator[SearchPool]:
-    private = config.count or max(1, cores() // config.threads)
-    with ray_session(config.address, min(parts, private), {RESOURCE: private}):
-        count, gpus = _placement(config, ray.available_resources(), device, parts)
-        options = ray.remote(SearchWorker).options(
-            num_cpus=0, num_gpus=gpus, resources={RESOURCE: 1}, max_restarts=-1, max_task_retries=3
-        )
-        yield SearchPool([options.remote(config.threads, niceness) for _ in range(count)])
+def search_pool(
+    address: str | None,
+    config: WorkersConfig,
+    cluster: ClusterConfig,
+    setup: SolverSetup,
+    parts: int,
+    nice: int,
+) -> Iterator[SearchPool]:
+    private = min(parts, config.count or max(1, cores() // config.threads))
+    with ray_session(address, private * config.threads):
+        autoscale = bool(address) and cluster.autoscale
+        demand = _demand(config, setup.device, parts, bool(address), autoscale)
+        if not autoscale:
+            require_room([demand])
+            for folder in filter(None, (setup.policy, setup.controller)):
+                require_shared(folder, [demand])
+        kind = ray.remote(SearchWorker).options(**demand.options, max_restarts=-1, max_task_retries=RETRIES)
+        workers = [kind.remote(config.threads, nice) for _ in range(demand.count)]
+        yield SearchPool(workers, cluster.stall_seconds)
 
 
-def _placement(
-    config: WorkersConfig, free: Mapping[str, float], device: str, parts: int
-) -> tuple[int, float]:
-    """How many workers, and the GPUs of each. Ray would wait for ever for one that has no room."""
-    places, wanted, gpus = int(free.get(RESOURCE, 0)), config.count or 1, free.get("GPU", 0)
-    require(
-        places >= wanted,
-        f"The cluster has {places} of the resource {RESOURCE} free, and each worker needs one. "
-        f"""Start a node with --resources='{{"{RESOURCE}": {wanted}}}'.""",
-    )
-    if config.gpus:
-        require(
-            wanted * config.gpus <= gpus,
-            f"The workers need {wanted * config.gpus:g} GPUs, and {gpus:g} are free.",
-        )
-        return min(parts, config.count or min(places, int(gpus / config.gpus))), config.gpus
-    if gpus and config.gpus is None and not config.address and device != "cpu":
-        count = min(parts, config.count or int(gpus))
-        return count, 1 / math.ceil(count / gpus)
-    return min(parts, config.count or places), 0
+def _demand(config: WorkersConfig, device: str, parts: int, joined: bool, autoscale: bool) -> Demand:
+    nodes = total_resources()
+    gpus = (config.gpus or float(device == "cuda" and config.gpus is None)) if joined else config.gpus
+    (one,) = settled([Demand(SEARCH_WORKER, 1, config.threads, gpus)], nodes, device, autoscale)
+    one = replace(one, cpus=0) if one.by_role else one  # so that training's resources stay training's
+    count = min(parts, config.count or max(1, sum(room(one, node) for node in free_resources())))
+    return settled([replace(one, count=count, gpus=gpus)], nodes, device, autoscale)[0]

@@ -1,94 +1,89 @@
-"""Reward servers on this machine, which live as long as the process that needs them."""
+"""The reward servers that a job starts. They stay up for its next run, and end with it."""
 
-import selectors
-import subprocess
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple, Protocol
 
-from entailment.errors import TreewardError
+from cluster.replica import Replica
 from reward_servers.model_config import ModelsConfig
 from reward_servers.roles import Role
-from reward_servers.serving import child
 from reward_servers.serving.config import ServerConfig
 
-_STOP_SECONDS = 5.0
+
+class Server(Protocol):
+    def address(self, seconds: float) -> str: ...
+
+    def stop(self) -> None: ...
+
+    def join(self) -> None: ...
 
 
-@dataclass
-class LocalServer:
-    role: Role
-    process: subprocess.Popen[str]
-    log: Path
-    address: str = ""
-
-    def failure(self) -> TreewardError:
-        status = self.process.wait()
-        lines = self.log.read_text(errors="replace").strip().splitlines()
-        ending = f"was ended by signal {-status}" if status < 0 else "stopped"
-        last = lines[-1] if lines else "It gave no message."
-        return TreewardError(f"The {self.role} server {ending}: {last} (Its log is {self.log}.)")
+Start = Callable[[Role, ModelsConfig, ServerConfig, Path], Server]
 
 
-@dataclass
-class LocalServers:
-    servers: list[LocalServer]
+class Wish(NamedTuple):
+    """All that decides whether a role's running servers will do."""
 
-    def addresses(self) -> dict[str, str]:
-        """Role to `host:port`, once every server is ready. The first one to die ends the wait."""
-        with selectors.DefaultSelector() as starting:
-            for server in self.servers:
-                if not server.address and server.process.stdout:
-                    starting.register(server.process.stdout, selectors.EVENT_READ, server)
-            while starting.get_map():
-                for key, _ in starting.select():
-                    starting.unregister(key.fileobj)
-                    key.data.address = key.data.process.stdout.readline().strip()
-                    if not key.data.address:
-                        raise key.data.failure()
-        for server in self.servers:
-            if server.process.poll() is not None:
-                raise server.failure()
-        return {str(server.role): server.address for server in self.servers}
+    models: ModelsConfig
+    config: ServerConfig
+    replicas: int
+
+    def of(self, role: Role) -> "Wish":
+        others = {other.value: "" for other in Role if other is not role}
+        thinking = self.models.judge_thinking_tokens if role is Role.JUDGE else 0
+        metrics = None if self.config.metrics_port is None else 0
+        return Wish(
+            replace(self.models, **others, judge_thinking_tokens=thinking),  # type: ignore[arg-type]
+            replace(self.config, host="127.0.0.1", port=0, metrics_port=metrics),
+            self.replicas,
+        )
+
+
+class Servers:
+    def __init__(self) -> None:
+        self.running: dict[Role, list[Server]] = {}
+        self._wishes: dict[Role, Wish] = {}
+
+    def missing(self, roles: Iterable[Role], wish: Wish) -> list[Role]:
+        """The roles that have to be started. Any that run with other settings are stopped."""
+        missing = [role for role in dict.fromkeys(roles) if self._wishes.get(role) != wish.of(role)]
+        self.stop(missing)
+        return missing
+
+    def start(self, roles: Iterable[Role], wish: Wish, logs: Path, start: Start = Replica) -> None:
+        """Without waiting for the models to load."""
+        for role in self.missing(roles, wish):
+            models, config, replicas = self._wishes[role] = wish.of(role)
+            names = [f"{role}-{number}.log" if number else f"{role}.log" for number in range(replicas)]
+            self.running[role] = [start(role, models, config, logs / name) for name in names]
+
+    def addresses(self, roles: Iterable[Role] = Role) -> dict[str, str]:
+        """Role to `host:port,...`, once every server has been ready. The first to fail ends the wait."""
+        wanted = {str(role): self.running[role] for role in roles if role in self.running}
+        while True:
+            found = {role: [one.address(0.05) for one in servers] for role, servers in wanted.items()}
+            if all(map(all, found.values())):
+                return {role: ",".join(addresses) for role, addresses in found.items()}
+
+    def stop(self, roles: Iterable[Role]) -> None:
+        doomed = [role for role in roles if self._wishes.pop(role, None)]
+        servers = [server for role in doomed for server in self.running.pop(role, [])]
+        for server in servers:
+            server.stop()
+        for server in servers:
+            server.join()
+
+    def close(self) -> None:
+        self.stop(Role)
 
 
 @contextmanager
 def local_servers(
-    roles: Iterable[Role], models: ModelsConfig, config: ServerConfig, logs: Path
-) -> Iterator[LocalServers]:
-    """Start one server for each role on free loopback ports, without waiting for the models to load."""
-    config = replace(
-        config, host="127.0.0.1", port=0, metrics_port=None if config.metrics_port is None else 0
-    )
-    logs.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        servers = [stack.enter_context(_running(role, models, config, logs)) for role in dict.fromkeys(roles)]
-        try:
-            yield LocalServers(servers)
-        finally:
-            for server in servers:
-                server.process.terminate()
-
-
-@contextmanager
-def _running(role: Role, models: ModelsConfig, config: ServerConfig, logs: Path) -> Iterator[LocalServer]:
-    log = logs / f"{role}.log"
-    with log.open("a") as output:
-        # In a session of its own, Ctrl-C reaches only the parent, which may need rewards to wind down.
-        process = subprocess.Popen(
-            child.command(role, models, config),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=output,
-            text=True,
-            start_new_session=True,
-        )
-    with process:
-        try:
-            yield LocalServer(role, process, log)
-        finally:
-            try:
-                process.wait(_STOP_SECONDS)
-            except subprocess.TimeoutExpired:
-                process.kill()
+    roles: Iterable[Role], models: ModelsConfig, config: ServerConfig, logs: Path, replicas: int = 1
+) -> Iterator[Servers]:
+    """On free loopback ports of this machine."""
+    with closing(Servers()) as servers:
+        servers.start(roles, Wish(models, config, replicas), logs)
+        yield servers

@@ -1,7 +1,8 @@
 """From Hydra's overrides to checked dataclasses."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, cast
 
@@ -10,7 +11,7 @@ from hydra.core.config_store import ConfigStore
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException, InstantiationException, OverrideParseException
 from hydra.utils import instantiate
-from omegaconf import OmegaConf
+from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from actors.rewards.base import Reward
@@ -28,30 +29,45 @@ OmegaConf.register_new_resolver(
 
 
 def load_config(overrides: Sequence[str]) -> Config:
-    try:
-        with initialize_config_module("configs", version_base="1.3"):
-            composed = compose(
-                "treeward", [f"++{one}" if one.startswith(BY_ROLE) else one for one in overrides]
-            )
+    with _explaining():
+        composed = _composed(overrides)
         unknown = set(composed) - set(Config.__dataclass_fields__)
         require(not unknown, f"Unknown setting {', '.join(map(str, unknown))}.")
         return replace(cast(Config, OmegaConf.to_object(composed)), overrides=list(overrides))
-    except (HydraException, OmegaConfBaseException, TypeError, ValueError) as error:
-        raise InputError(_explained(error)) from error
 
 
-def sweep(overrides: Sequence[str]) -> list[list[str]]:
-    """Every combination of overrides such as `seed=0,1,2`, in the order of Hydra's own sweeper."""
-    try:
-        parsed = OverridesParser.create().parse_overrides(list(overrides))
-        choices = [
-            [f"{one.get_key_element()}={value}" for value in one.sweep_string_iterator()]
-            if one.is_sweep_override()
-            else [text]
-            for one, text in zip(parsed, overrides, strict=True)
-        ]
-    except HydraException as error:
-        raise InputError(_explained(error)) from error
+def sweep(overrides: Sequence[str], multirun: bool = True) -> list[list[str]]:
+    """Every combination of overrides such as `seed=0,1,2`, in the order of Hydra's own sweeper.
+
+    An experiment may bring a sweep of its own, for the keys that the overrides leave open.
+    """
+    runs, taken = [], set(map(key_of, overrides))
+    with _explaining():
+        for own in _combinations(overrides) if multirun else [list(overrides)]:
+            preset = _composed(own, True).hydra.sweeper.params if "experiment" in taken else None
+            extra = [f"{key}={values}" for key, values in (preset or {}).items() if key not in taken]
+            runs += [[*own, *more] for more in _combinations(extra)]
+    return runs
+
+
+def key_of(override: str) -> str:
+    return override.lstrip("+~").partition("=")[0]
+
+
+def _composed(overrides: Sequence[str], with_hydra: bool = False) -> DictConfig:
+    with initialize_config_module("configs", version_base="1.3"):
+        return compose("treeward", [f"++{o}" if o.startswith(BY_ROLE) else o for o in overrides], with_hydra)
+
+
+def _combinations(overrides: Sequence[str]) -> list[list[str]]:
+    choices = [
+        [f"{one.get_key_element()}={value}" for value in one.sweep_string_iterator()]
+        if one.is_sweep_override()
+        else [text]
+        for one, text in zip(
+            OverridesParser.create().parse_overrides(list(overrides)), overrides, strict=True
+        )
+    ]
     return [list(combination) for combination in itertools.product(*choices)]
 
 
@@ -73,6 +89,14 @@ def _built(kind: str, settings: dict[str, Any], protocol: type, member: str) -> 
         isinstance(built, protocol), f"{settings.get('_target_')} is no {kind}: it needs {member} and a call."
     )
     return built
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, TypeError, ValueError) as error:
+        raise InputError(_explained(error)) from error
 
 
 def _explained(error: Exception) -> str:

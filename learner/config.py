@@ -17,12 +17,12 @@ class EngineConfig:
     token_budget: int = 4096
     """Padded tokens in one backward pass. It bounds memory, and changes results only by rounding."""
     zero: int = 0
-    """DeepSpeed's ZeRO stage. Stage 1 shards the optimizer between learners."""
+    """DeepSpeed's ZeRO stage. 1 shards the optimizer between learners, 2 also gradients, 3 also weights."""
 
     def __post_init__(self) -> None:
         require(min(self.rate, self.head_rate, self.weight_decay) >= 0, "Rates must not be negative.")
         require(min(self.batch_size, self.token_budget) > 0, "batch_size and token_budget must be positive.")
-        require(self.zero in (0, 1), "zero must be 0 or 1.")
+        require(self.zero in range(4), "zero must be 0, 1, 2 or 3.")
 
     def rate_of(self, parameter: str) -> float:
         return self.head_rate if parameter.startswith("heads.") else self.rate

@@ -42,7 +42,8 @@ class Ppo:
             rows.append(row)
         metrics = {name: fmean(row[name] for row in rows if name in row) for name in rows[0]}
         # Before the first optimizer step, any drift is a disagreement between actor and learner, or lag.
-        return metrics | {"logp_gap": rows[0]["drift"], "token_logp_gap": rows[0]["token_drift"]}
+        metrics |= {"logp_gap": rows[0]["drift"], "token_logp_gap": rows[0]["token_drift"]}
+        return metrics | {"minibatches": len(batches), "optimizer_steps": self.engine.steps}
 
 
 def experiences(episodes: Sequence[Episode], config: PpoConfig) -> list[Experience]:

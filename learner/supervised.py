@@ -12,6 +12,7 @@ from entailment.errors import require
 from learner.checkpoints import Checkpoints
 from learner.config import FitConfig
 from learner.engine import Engine
+from learner.interruption import interruption_deferred
 from modeling.objective import Objective, Sample
 
 POOL = 16
@@ -34,10 +35,8 @@ def fit(
         engine.load(checkpoints.path(done))
     objective.model.train()
     saved_at = time.monotonic()
-    for epoch in range(config.epochs):
-        batches = _batches(objective, config.batch_size, Random(f"{seed} {epoch}"))
-        steps = config.epochs * len(batches)
-        for step, batch in enumerate(batches, epoch * len(batches) + 1):
+    with interruption_deferred() as interrupted:
+        for step, steps, batch in _schedule(objective, config, seed):
             if step <= done:
                 continue
             started = time.monotonic()
@@ -45,11 +44,13 @@ def fit(
             metrics = engine.accumulate(objective, batch)
             engine.step(rate_factor(step, steps, config.warmup))
             metrics["samples_per_second"] = len(batch) / (time.monotonic() - started)
-            if time.monotonic() - saved_at >= config.checkpoint_seconds:
+            if (stopping := interrupted()) or time.monotonic() - saved_at >= config.checkpoint_seconds:
                 with checkpoints.writing(step) as folder:
                     engine.save(folder)
                 saved_at = time.monotonic()
             yield FitStep(step, steps, metrics)
+            if stopping:
+                break
     objective.model.eval()
 
 
@@ -57,6 +58,16 @@ def rate_factor(step: int, steps: int, warmup: float) -> float:
     """Linear rise and fall over steps 1 to `steps`, none of which is wasted at rate zero."""
     peak = max(1, math.ceil(warmup * steps))
     return min(step / peak, (steps + 1 - step) / (steps + 1 - peak))
+
+
+def _schedule(
+    objective: Objective[Sample], config: FitConfig, seed: int
+) -> Iterator[tuple[int, int, list[Sample]]]:
+    """Each step's number, the number of steps, and its batch."""
+    for epoch in range(config.epochs):
+        batches = _batches(objective, config.batch_size, Random(f"{seed} {epoch}"))
+        for step, batch in enumerate(batches, epoch * len(batches) + 1):
+            yield step, config.epochs * len(batches), batch
 
 
 def _batches(objective: Objective[Sample], size: int, rng: Random) -> list[list[Sample]]:

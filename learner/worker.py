@@ -18,6 +18,7 @@ from actors.episode import Episode
 from learner.config import PpoConfig
 from learner.ppo import Ppo
 from modeling.adapters import trained_weights
+from modeling.fingerprint import weights_number
 from modeling.hardware import Hardware
 from policy.storage import load_policy, save_policy
 
@@ -27,7 +28,6 @@ class LearnerSetup:
     warm_start: Path
     device: str
     precision: str
-    threads: int
     ppo: PpoConfig
     rollout: RolloutConfig
 
@@ -37,29 +37,36 @@ class PolicyModule(TorchRLModule):
         setup: LearnerSetup = self.model_config["setup"]
         self.policy = load_policy(setup.warm_start, Hardware.choose(setup.device, setup.precision))
 
+    def get_state(self, *_: Any, **__: Any) -> dict[str, Any]:
+        """RLlib would copy the whole model to every actor at the start."""
+        return {}
+
 
 class DeepSpeedLearner(TorchLearner):
     def _make_modules_ddp_if_necessary(self) -> None:
         """RLlib's hook for wrapping the model, called once the process group exists."""
         module = self.module[DEFAULT_MODULE_ID]
         setup: LearnerSetup = module.model_config["setup"]
-        torch.set_num_threads(setup.threads)
+        torch.set_num_threads(module.model_config["threads"])
         self.ppo = Ppo(module.policy, setup.ppo, setup.rollout)
 
     def learn(self, episodes: Sequence[Episode], number: int, seed: str) -> dict[str, float]:
         started = time.monotonic()
         metrics = self.ppo.update(episodes, number, Random(seed))
+        with self.ppo.engine.gathered():
+            metrics["weights"] = weights_number(self.ppo.policy)
         return metrics | {"learner_episodes_per_second": len(episodes) / (time.monotonic() - started)}
 
-    def weights(self) -> dict[str, np.ndarray] | None:
+    def weights(self) -> dict[str, np.ndarray]:
         """Only what training changes, as arrays that Ray shares without copying. Rank 0 speaks for all."""
-        if self.ppo.engine.rank:
-            return None
-        return {name: weight.cpu().numpy() for name, weight in trained_weights(self.ppo.policy).items()}
+        with self.ppo.engine.gathered():
+            weights = {} if self.ppo.engine.rank else trained_weights(self.ppo.policy)
+            return {name: weight.to("cpu", copy=True).numpy() for name, weight in weights.items()}
 
     def export(self, folder: Path) -> None:
-        if not self.ppo.engine.rank:
-            save_policy(self.ppo.policy, folder)
+        with self.ppo.engine.gathered():
+            if not self.ppo.engine.rank:
+                save_policy(self.ppo.policy, folder)
 
     def save_engine(self, folder: Path) -> None:
         self.ppo.engine.save(folder)

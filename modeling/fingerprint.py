@@ -4,7 +4,9 @@ import hashlib
 from collections.abc import Iterable
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+
+from modeling.adapters import trained_weights
 
 SAMPLE = 4096
 
@@ -16,3 +18,8 @@ def fingerprint(weights: Iterable[Tensor], *settings: object) -> str:
         sample = weight.detach().flatten()[:: max(1, weight.numel() // SAMPLE)]
         digest.update(sample.to("cpu", torch.bfloat16).float().numpy().tobytes())
     return digest.hexdigest()[:16]
+
+
+def weights_number(model: nn.Module) -> int:
+    """The fingerprint of what training changes, as a number that a log of figures can hold."""
+    return int(fingerprint(trained_weights(model).values())[:6], 16)

@@ -1,5 +1,6 @@
 """Model folders: a JSON manifest that states the format version, beside safetensors weights."""
 
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from entailment.errors import InputError
+from entailment.errors import InputError, TreewardError
 from modeling.manifest import read_manifest, write_manifest
 
 WEIGHTS = "weights.safetensors"
@@ -22,9 +23,16 @@ def replacing(folder: Path) -> Iterator[Path]:
     draft, previous = (folder.with_name(f".{folder.name}.{suffix}") for suffix in ("draft", "previous"))
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
-    yield draft
-    for weights in draft.rglob("*.safetensors"):  # the library writes them for their owner alone
-        weights.chmod(draft.stat().st_mode & 0o666)
+    try:
+        yield draft
+        for weights in draft.rglob("*.safetensors"):  # the library writes them for their owner alone
+            weights.chmod(draft.stat().st_mode & 0o666)
+        for path in filter(Path.is_file, draft.rglob("*")):
+            with path.open("rb") as file:
+                os.fsync(file.fileno())  # or a power cut could leave the new name on unwritten files
+    except BaseException:
+        shutil.rmtree(draft, ignore_errors=True)  # it may be what has filled the disk
+        raise
     if folder.exists():
         shutil.rmtree(previous, ignore_errors=True)
         folder.rename(previous)
@@ -32,10 +40,30 @@ def replacing(folder: Path) -> Iterator[Path]:
     shutil.rmtree(previous, ignore_errors=True)
 
 
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    """torch and safetensors each report a full disk in a way of their own."""
+    try:
+        yield
+    except (OSError, RuntimeError, SafetensorError) as error:
+        raise TreewardError(
+            f"Cannot write {folder}, where {shutil.disk_usage(folder).free >> 20} MB are free: {error}. "
+            "Earlier checkpoints are intact, and repeating the command resumes."
+        ) from error
+
+
 def write_model(folder: Path, kind: str, settings: Mapping[str, Any], weights: Mapping[str, Tensor]) -> None:
     """Fill an existing folder, usually the one that `replacing` gives."""
-    save_file({name: weight.cpu().contiguous() for name, weight in weights.items()}, folder / WEIGHTS)
+    with writing_to(folder):
+        save_file({name: weight.cpu().contiguous() for name, weight in weights.items()}, folder / WEIGHTS)
     write_manifest(folder, kind, settings)
+
+
+def write_pretrained(folder: Path, model: Any, tokenizer: Any) -> None:
+    """As transformers reads them."""
+    with writing_to(folder.parent):
+        model.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
 
 
 def read_model(folder: Path, kind: str) -> tuple[dict[str, Any], dict[str, Tensor]]:

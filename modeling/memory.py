@@ -1,4 +1,4 @@
-"""How a process that runs a model for hours holds its memory."""
+"""How Treeward's own long-lived processes hold their memory."""
 
 import ctypes
 import gc
@@ -7,15 +7,21 @@ import platform
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 KERNELS = "256"
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
-def settle() -> None:
-    """For Treeward's own processes, once their models are loaded. It changes the whole process."""
-    gc.freeze()  # or each full collection walks the million objects that the libraries have made
-    # Nearly every batch has new shapes. Their cached kernels would lie among the tensors and split the heap.
+def keep_heap() -> None:
+    """glibc would hand each large tensor back to the kernel, and fault the next one in page by page."""
+    # Nearly every batch has new shapes, whose cached kernels would lie among the tensors and split the heap.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", KERNELS)
     os.environ.setdefault("LRU_CACHE_CAPACITY", KERNELS)
-    if platform.libc_ver()[0] == "glibc":  # which would hand every large tensor back, and fault it in again
-        libc = ctypes.CDLL(None)
-        libc.mallopt(M_MMAP_MAX, 0)
-        libc.mallopt(M_TRIM_THRESHOLD, 1 << 30)
+    if _glibc:
+        _glibc.mallopt(M_MMAP_MAX, 0)
+        _glibc.mallopt(M_TRIM_THRESHOLD, 1 << 30)
+
+
+def release_heap() -> None:
+    """Between stages. An engine refers to itself, so only a collection frees its model and optimizer."""
+    gc.collect()
+    if _glibc:
+        _glibc.malloc_trim(0)

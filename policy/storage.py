@@ -9,7 +9,8 @@ from torch import Tensor
 from transformers import AutoConfig, AutoTokenizer, T5ForConditionalGeneration
 
 from entailment.errors import require
-from modeling.folder import read_model, replacing, write_model
+from modeling.adapters import merged_weight
+from modeling.folder import read_model, replacing, write_model, write_pretrained
 from modeling.hardware import Hardware
 from modeling.lexicon import Lexicon
 from modeling.pretrained import load_pretrained
@@ -34,8 +35,7 @@ def save_policy(policy: Policy, folder: Path) -> None:
     """A tuned T5 is stored whole, as transformers reads it. With LoRA, the folder names its base instead."""
     with replacing(folder) as draft:
         if not policy.architecture.lora_rank:
-            policy.t5.model.save_pretrained(draft / T5_FOLDER)
-            policy.vocabulary.tokenizer.save_pretrained(draft / T5_FOLDER)
+            write_pretrained(draft / T5_FOLDER, policy.t5.model, policy.vocabulary.tokenizer)
         policy.lexicon.save(draft)
         write_model(draft, KIND, asdict(policy.architecture), _own_weights(policy))
 
@@ -50,6 +50,19 @@ def load_policy(folder: Path, hardware: Hardware) -> Policy:
     )
     policy.load_state_dict(weights, strict=False)
     return policy
+
+
+def without_adapters(policy: Policy) -> Policy:
+    """The same policy, with T5's own weights changed and trainable in their place."""
+    if not policy.architecture.lora_rank:
+        return policy
+    plain = _build(
+        policy.architecture.model, policy.lexicon, replace(policy.architecture, lora_rank=0), policy.hardware
+    )
+    adapted = ((name, layer) for name, layer in policy.named_modules() if hasattr(layer, "lora_A"))
+    merged = {f"{name}.weight": merged_weight(layer, torch.float32) for name, layer in adapted}
+    plain.load_state_dict(_own_weights(policy) | merged, strict=False)
+    return plain
 
 
 def _build(source: str, lexicon: Lexicon, architecture: Architecture, hardware: Hardware) -> Policy:

@@ -1,6 +1,8 @@
 """From a hypothesis to a tree: retrieval, if there is a corpus, and then a search."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from entailment.errors import require
 from entailment.state import State
@@ -27,6 +29,14 @@ class Solver:
         self._models = Models(load_policy(setup.policy, hardware).for_inference(), controller)
         if setup.corpus:
             self._ranker = load_ranker(setup, indexing)
+
+    def use_policy(self, folder: Path) -> None:
+        if folder != self._setup.policy:
+            policy = load_policy(folder, self._models.policy.hardware).for_inference()
+            self._setup, self._models = (
+                replace(self._setup, policy=folder),
+                replace(self._models, policy=policy),
+            )
 
     def __call__(self, starts: Sequence[State]) -> list[Found]:
         """With a corpus, each tree's facts are the retrieved ones."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import torch
 
-from entailment.errors import TreewardError
 from entailment.state import State
+from modeling.memory import keep_heap
 from search.base import Found, SolverSetup
 from search.solver import Solver
 
@@ -17,14 +17,10 @@ class SearchWorker:
     def __init__(self, threads: int, niceness: int) -> None:
         torch.set_num_threads(threads)
         os.nice(niceness)
-        self._setup: SolverSetup | None = None
+        keep_heap()
+        self._solver: Solver | None = None
 
-    def solve(
-        self, setup: SolverSetup, part: int, starts: Sequence[State]
-    ) -> tuple[int, list[Found] | TreewardError]:
-        try:
-            if self._setup is None or setup.policy != self._setup.policy:
-                self._solver, self._setup = Solver(setup), setup
-            return part, self._solver(starts)
-        except TreewardError as error:
-            return part, error  # as a value, it reaches the user without Ray's traceback around it
+    def solve(self, setup: SolverSetup, starts: Sequence[State]) -> list[Found]:
+        self._solver = self._solver or Solver(setup)
+        self._solver.use_policy(setup.policy)
+        return self._solver(starts)

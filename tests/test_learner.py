@@ -110,7 +110,7 @@ def test_an_interrupted_fit_ends_where_a_whole_one_does(make_policy, toy_problem
     train(tmp_path / "parts", half)
     resumed, rest = train(tmp_path / "parts")
     assert rest == steps[half:] and not changed(resumed, copy(whole))
-    assert Checkpoints(tmp_path / "parts").steps() == [len(steps)]
+    assert Checkpoints(tmp_path / "parts").steps() == steps[-2:]
 
 
 def test_a_gold_step_that_the_rules_exclude_is_counted_and_skipped(make_policy, toy_problems, tmp_path):

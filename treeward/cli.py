@@ -1,7 +1,7 @@
 """The command line. Heavy imports wait until a command has been chosen and its settings are checked."""
 
 import argparse
-import importlib
+import errno
 import io
 import os
 import signal
@@ -36,6 +36,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
         return 141
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        note(f"treeward: {error.strerror}. Free some space, and repeat the command to resume.")
+        return 1
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -72,18 +77,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _with_config(args: argparse.Namespace, overrides: list[str]) -> int:
-    from omegaconf import OmegaConf
+    from treeward import sweep
 
-    from configs.loading import load_config, sweep
-
-    runs = sweep(overrides) if args.multirun else [overrides]
-    configs = [load_config(own) for own in runs]  # a mistake in the last stops the first
-    for own, config in zip(runs, configs, strict=True):
-        if args.multirun:
-            note(f"\ntreeward {args.command} {' '.join(own)}")
-        if args.show_config:
-            print(OmegaConf.to_yaml(config), end="")
-        else:
-            subject = [args.subject] if hasattr(args, "subject") else []
-            importlib.import_module(f"treeward.{args.command}").run(*subject, config)
-    return 0
+    command = [args.command, *([args.subject] if hasattr(args, "subject") else [])]
+    return sweep.run(command, overrides, args.multirun, args.show_config)

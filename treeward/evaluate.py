@@ -34,7 +34,7 @@ FOLLOWERS_NICENESS = 19
 
 
 def run(config: Config) -> None:
-    prepare_ray(config.workers.address)
+    address = prepare_ray(config.workers.address or config.cluster.address)
     split, setup = config.data.load(config.data.split), _setup(config)
     name = getattr(setup.search, "name", type(setup.search).__name__.lower())
     fits = setup.search.needs_controller and config.controller.folder == "fit"
@@ -66,7 +66,9 @@ def run(config: Config) -> None:
 
             _index(setup)
             parts, niceness = -(-len(split.given) // PART), FOLLOWERS_NICENESS if config.follow else 0
-            return stack.enter_context(search_pool(config.workers, setup.device, parts, niceness))
+            return stack.enter_context(
+                search_pool(address, config.workers, config.cluster, setup, parts, niceness)
+            )
 
         def searched(policy: Path, into: Path) -> list[Table]:
             searches = Searches(into, split, bool(setup.corpus))
@@ -120,6 +122,7 @@ def _sections(setup: SolverSetup, fits: bool) -> list[str]:
     """The settings that decide this job's results."""
     return [
         *("data", "scoring", "model", "follow", "search", "workers", *HARDWARE),
+        *("cluster.address", "cluster.autoscale", "cluster.stall_seconds"),
         "retriever.folder",
         *(["controller", "controller_training"] if fits else ["controller.folder"]),
         *(["retriever.facts", "retriever.again"] if setup.corpus else []),

@@ -31,7 +31,7 @@ class Evaluation:
 
 class Evaluations:
     def __init__(self, run: Path, dev: Split, similarity: Similarity) -> None:
-        self._run, self._dev, self._similarity = run, dev, similarity
+        self._run, self.dev, self._similarity = run, dev, similarity
         self._path = run / "evaluations.jsonl"
         self.all = [
             self._scored(row["step"], row["proofs"], row["train_return"]) for row in read_log(self._path)
@@ -63,10 +63,10 @@ class Evaluations:
         shown = {one.update: one for one in (self.all[0], self.best, self.all[-1])}.values()
         results = {update_name(one.update): one.problems for one in shown}
         table = metric_table(
-            Heading.of(self._dev, self._similarity.name), results, [one.train_return for one in shown]
+            Heading.of(self.dev, self._similarity.name), results, [one.train_return for one in shown]
         )
         table.notes.insert(0, f"Exported as the best on dev: {update_name(self.best.update)}.\n")
         return table
 
     def _scored(self, update: int, proofs: list[str], train_return: float) -> Evaluation:
-        return Evaluation(update, proofs, train_return, score_proofs(proofs, self._dev, self._similarity))
+        return Evaluation(update, proofs, train_return, score_proofs(proofs, self.dev, self._similarity))

@@ -8,6 +8,7 @@ from entailment.corpus import coverage
 from entailment.textfile import write_whole
 from modeling.manifest import model_folder
 from treeward.console import note
+from treeward.preflight import check_policy
 from treeward.results import publish, solve_with
 from treeward.run_folder import HARDWARE, open_run
 from treeward.score import load_similarity
@@ -30,6 +31,7 @@ def _fit_classifier(part: str, config: Config) -> None:
 
 def _fit_policy(config: Config) -> None:
     train, final = config.data.load_training(), config.data.load(config.data.split)
+    check_policy(config.policy)
     sections = ("data", "scoring", "policy", "warm_start", "rollout")
     with open_run("fit policy", config, sections, train.files) as folder:
         similarity = load_similarity(config.scoring)

@@ -4,13 +4,14 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from configs.loading import key_of
 from configs.schema import Config
 from entailment.checksum import digest
 from entailment.dataset import Split
 from entailment.errors import InputError
 from entailment.textfile import write_whole
 from treeward.metric_tables import Heading
-from treeward.run_folder import MANIFEST, key_of
+from treeward.run_folder import read_identity
 
 OUTCOME = "outcome.json"
 
@@ -28,7 +29,7 @@ class Outcome:
 
 
 def write_outcome(run: Path, config: Config, split: Split) -> None:
-    identity = json.loads((run / MANIFEST).read_text(encoding="utf-8"))["identity"]
+    identity = read_identity(run)
     seed, gold = identity.pop("seed"), [(row.hypothesis, row.facts, row.proof) for row in split.gold]
     settings = [one for one in config.overrides if _sets_apart(key_of(one), identity)]
     heading = Heading.of(split, config.scoring.similarity)

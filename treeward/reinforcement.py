@@ -1,7 +1,9 @@
 """The PPO stage of `treeward train`: updates, checkpoints and evaluations."""
 
+import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -11,96 +13,113 @@ from actors.rewards.base import Reward
 from actors.runner import RunnerSetup
 from cluster.algorithm import Plan, TreePpo
 from cluster.curriculum import Curriculum
-from cluster.launch import running
+from cluster.launch import WorkersLost, running
+from cluster.site import Site
+from cluster.waiting import Stalled
 from configs.schema import Config
-from entailment.dataset import Split
+from entailment.errors import TreewardError
 from entailment.problem import Problem
 from learner.checkpoints import Checkpoints
+from learner.interruption import interruption_deferred
 from learner.worker import LearnerSetup
+from modeling.memory import release_heap
 from reward_servers.roles import RewardUnavailable
 from reward_servers.serving.config import ClientConfig
+from reward_servers.serving.security import TOKEN_VARIABLE
 from treeward.console import note, progress
 from treeward.evaluations import Evaluations
 from treeward.history import History
 from treeward.log import Log
 from treeward.results import proofs_of
+from treeward.stages import resume_point
 
 SAVED_EPISODES = 8
 
 
-def reinforce(
-    config: Config,
-    reward: Reward,
-    client: ClientConfig,
-    train: Sequence[Problem],
-    dev: Split,
-    evaluations: Evaluations,
-    run: Path,
-) -> None:
-    ppo, policy = config.ppo, config.policy
-    plan = Plan(Curriculum(train, ppo.problems, config.seed), ppo.episodes, ppo.updates, config.cluster)
-    start, (actor_threads, learner_threads) = run / "warm_start", config.cluster.threads()
-    runner = RunnerSetup(
-        start, policy.device, policy.precision, actor_threads, config.rollout, reward, client, ppo.kl > 0
-    )
-    learner = LearnerSetup(start, policy.device, policy.precision, learner_threads, ppo, config.rollout)
-    probe = Random(0).sample(train, min(config.evaluation.probe, len(train)))
-    checkpoints = Checkpoints(run / "checkpoints" / "ppo")
-    note("Starting Ray")
-    with running(plan, runner, learner) as algorithm:
-        if latest := checkpoints.latest():
-            algorithm.load_checkpoint(str(checkpoints.path(latest)))
-            note(f"Resuming after update {latest}")
-        try:
-            _loop(algorithm, config, checkpoints, evaluations, dev, probe, run)
-        except RewardUnavailable as error:
-            _checkpoint(algorithm, checkpoints)
-            raise RewardUnavailable(
-                f"{error} The run stopped after update {algorithm.version}. Repeat the command to resume."
-            ) from error
+@dataclass(frozen=True)
+class Reinforcement:
+    config: Config
+    reward: Reward
+    client: Callable[[], ClientConfig]
+    train: Sequence[Problem]
+    evaluations: Evaluations
+    folder: Path
 
+    @property
+    def _checkpoints(self) -> Checkpoints:
+        return Checkpoints(self.folder / "checkpoints" / "ppo")
 
-def _loop(
-    algorithm: TreePpo,
-    config: Config,
-    checkpoints: Checkpoints,
-    evaluations: Evaluations,
-    dev: Split,
-    probe: Sequence[Problem],
-    run: Path,
-) -> None:
-    updates, saved_at = config.ppo.updates, time.monotonic()
-    episodes = Log(run / "episodes.jsonl", "ppo", algorithm.version)
-    with History(run, "ppo", algorithm.version) as history, progress("PPO") as advance:
+    def run(self, site: Site) -> None:
+        """Until the last update, with new learners and actors whenever these are lost."""
+        losses: list[int | None] = []
         while True:
-            version = algorithm.version
-            due = version % config.evaluation.every == 0 or version == updates
-            if due or time.monotonic() - saved_at >= config.ppo.checkpoint_seconds:
-                _checkpoint(algorithm, checkpoints)  # before the evaluation, which is then never ahead of it
-                saved_at = time.monotonic()
-            if due and evaluations.latest != version:
-                proofs = proofs_of(dev, algorithm.solve(dev.problems))
-                evaluations.add(version, proofs, algorithm.mean_return(probe), algorithm.export)
-            last = evaluations.all[-1]
-            advance(
-                version,
-                updates,
-                f"train return {last.train_return:.3f}, dev Steps F1 {100 * last.steps_f1:.1f}",
-            )
-            if version == updates:
-                return
-            algorithm.train()
-            update = algorithm.last_update
-            history.add(algorithm.version, update.metrics)
-            sample = Random(version).sample(update.episodes, min(SAVED_EPISODES, len(update.episodes)))
-            episodes.add(algorithm.version, map(_described, sample))
+            release_heap()
+            try:
+                return self._attempt(site)
+            except WorkersLost as error:
+                losses.append(self._checkpoints.latest())
+                if losses.count(losses[-1]) > self.config.cluster.restarts:
+                    raise TreewardError(f"{error} Is memory short? Repeat the command to resume.") from error
+                note(f"{error} Starting again from the last checkpoint.")
 
+    def _attempt(self, site: Site) -> None:
+        config, ppo, checkpoints = self.config, self.config.ppo, self._checkpoints
+        curriculum = Curriculum(self.train, ppo.problems, config.seed)
+        plan = Plan(curriculum, ppo.episodes, ppo.updates, config.cluster, self.client)
+        policy = self.folder / "warm_start", config.policy.device, config.policy.precision
+        runner = RunnerSetup(*policy, config.rollout, self.reward, ppo.kl > 0, os.environ.get(TOKEN_VARIABLE))
+        latest = resume_point(checkpoints)
+        note("Starting the learners and actors")
+        with (
+            site.ray() as layout,
+            running(plan, layout, runner, LearnerSetup(*policy, ppo, config.rollout)) as algorithm,
+        ):
+            if latest:
+                algorithm.load_checkpoint(str(checkpoints.path(latest)))
+                note(f"Resuming after update {latest}")
+            try:
+                self._loop(algorithm)
+            except KeyboardInterrupt:
+                self._checkpoint(algorithm)
+                raise
+            except (RewardUnavailable, Stalled) as error:
+                self._checkpoint(algorithm)
+                raise TreewardError(
+                    f"{error} The run stopped after update {algorithm.version}. Repeat the command to resume."
+                ) from error
+        checkpoints.prune(1)
 
-def _checkpoint(algorithm: TreePpo, checkpoints: Checkpoints) -> None:
-    if algorithm.version > (checkpoints.latest() or 0):
-        with checkpoints.writing(algorithm.version) as folder:
-            algorithm.save_checkpoint(str(folder))
-            algorithm.export(folder / "model")  # for a job that follows this one
+    def _loop(self, algorithm: TreePpo) -> None:
+        config, evaluations, saved_at = self.config, self.evaluations, time.monotonic()
+        probe = Random(0).sample(self.train, min(config.evaluation.probe, len(self.train)))
+        episodes, updates = Log(self.folder / "episodes.jsonl", "ppo", algorithm.version), config.ppo.updates
+        with History(self.folder, "ppo", algorithm.version) as history, progress("PPO") as advance:
+            while True:
+                version = algorithm.version
+                due = version % config.evaluation.every == 0 or version == updates
+                if due or time.monotonic() - saved_at >= config.ppo.checkpoint_seconds:
+                    self._checkpoint(algorithm)  # before the evaluation, which is then never ahead of it
+                    saved_at = time.monotonic()
+                if due and (evaluations.latest is None or evaluations.latest < version):
+                    proofs = proofs_of(evaluations.dev, algorithm.solve(evaluations.dev.problems))
+                    evaluations.add(version, proofs, algorithm.mean_return(probe), algorithm.export)
+                last = evaluations.all[-1]
+                figures = f"train return {last.train_return:.3f}, dev Steps F1 {100 * last.steps_f1:.1f}"
+                advance(version, updates, figures)
+                if version == updates:
+                    return
+                batch = algorithm.collect().episodes
+                with interruption_deferred():
+                    algorithm.train()
+                    history.add(algorithm.version, algorithm.last_update.metrics)
+                    sample = Random(version).sample(batch, min(SAVED_EPISODES, len(batch)))
+                    episodes.add(algorithm.version, map(_described, sample))
+
+    def _checkpoint(self, algorithm: TreePpo) -> None:
+        if algorithm.is_whole and algorithm.version > (self._checkpoints.latest() or 0):
+            with interruption_deferred(), self._checkpoints.writing(algorithm.version) as folder:
+                algorithm.save_checkpoint(str(folder))
+                algorithm.export(folder / "model")  # for a job that follows this one
 
 
 def _described(episode: Episode) -> dict[str, Any]:

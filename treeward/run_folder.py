@@ -1,6 +1,7 @@
 """A run's folder. Repeating a command resumes it, and no other command may write to it."""
 
 import json
+import os
 import platform
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from typing import Any, cast
 from filelock import FileLock, Timeout
 from omegaconf import OmegaConf
 
+from cluster.ray_session import in_job
+from configs.loading import key_of
 from configs.schema import Config
 from entailment.checksum import checksum, digest
 from entailment.errors import InputError, require
@@ -34,10 +37,13 @@ OPERATIONAL = (
     "*_threads",
     "*.checkpoint_seconds",
     "*.token_budget",
-    "cluster.attempts",
+    *(f"cluster.{name}" for name in ("address", "autoscale", "replicas", "*_gpus")),
+    *(f"cluster.{name}" for name in ("attempts", "restarts", "stall_seconds")),
     "workers.*",
 )
 """Settings that may change when a run resumes: they say where and how fast, not what is trained."""
+OPTIONAL = {"data.mix": [], "policy.thinning": 0.0}
+"""Settings that are part of a run's identity only when they have another value than this."""
 HARDWARE = ("policy.device", "policy.precision")
 """Where the controller and the retriever run too."""
 FOLDERS = ("model", "*.folder", "retriever.model", "*.data", "models.*")
@@ -64,11 +70,8 @@ def open_run(
     identity |= {"/".join(path.parts[-2:]): checksum(path) for path in data}
     if corpus:
         identity["corpus"] = digest(corpus)
-    folder = (
-        Path(config.run_dir or f"runs/{command.replace(' ', '-')}-{digest(identity)[:8]}")
-        .expanduser()
-        .resolve()
-    )
+    name = config.run_dir or f"runs/{command.replace(' ', '-')}-{digest(identity)[:8]}"
+    folder = (_storage() / Path(name).expanduser()).resolve()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         require(
@@ -91,8 +94,14 @@ def open_run(
         yield folder
 
 
-def key_of(override: str) -> str:
-    return override.lstrip("+~").partition("=")[0]
+def read_identity(run: Path) -> dict[str, Any]:
+    """The settings and checksums that define a run."""
+    return json.loads((run / MANIFEST).read_text(encoding="utf-8"))["identity"]
+
+
+def _storage() -> Path:
+    """What a relative `run_dir` starts from. A Ray job's own directory is deleted when it ends."""
+    return Path(os.environ.get("TREEWARD_STORAGE") or "~/treeward").expanduser() if in_job() else Path()
 
 
 def _name_unread(command: str, config: Config, sections: Sequence[str]) -> None:
@@ -119,13 +128,17 @@ def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
     changes += [
         f"{key} is new"
         for key in identity.keys() - manifest["identity"].keys()
-        if key.startswith(("reward.", "search."))
+        if key.startswith(("reward.", "search.", *OPTIONAL))
     ]
     require(not changes, f"{folder} holds another run: {'; '.join(changes[:5])}. Choose a new run_dir.")
 
 
 def _defining(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in settings.items() if not _matches(key, OPERATIONAL)}
+    return {
+        key: value
+        for key, value in settings.items()
+        if not _matches(key, OPERATIONAL) and (key, value) not in OPTIONAL.items()
+    }
 
 
 def _matches(key: str, patterns: Sequence[str]) -> bool:

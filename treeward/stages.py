@@ -101,6 +101,12 @@ def fit_retriever(
     )
 
 
+def resume_point(checkpoints: Checkpoints) -> int:
+    for step in checkpoints.drop_damaged():
+        note(f"The checkpoint {checkpoints.path(step)} was damaged, so the one before it is used.")
+    return checkpoints.latest() or 0
+
+
 def _finished(name: str, model: Path) -> bool:
     if done := model.exists():
         note(f"The {name} in {model} has already finished.")
@@ -112,7 +118,7 @@ def _supervise(
 ) -> None:
     checkpoints = Checkpoints(run / "checkpoints" / stage)
     title = stage.replace("_", " ").capitalize()
-    with History(run, stage, checkpoints.latest() or 0) as history, progress(title) as advance:
+    with History(run, stage, resume_point(checkpoints)) as history, progress(title) as advance:
         smooth = None
         for step in fit(objective, config, checkpoints, seed):
             history.add(step.step, step.metrics)

@@ -1,16 +1,17 @@
 """`treeward train`: warm start, PPO, evaluation and report."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from actors.rewards.base import Reward
 from cluster.ray_session import prepare_ray
-from cluster.servers import LocalServers, local_servers
+from cluster.servers import Servers, Wish
 from configs.loading import build_reward
 from configs.schema import Config
 from entailment.errors import require
+from entailment.problem import Problem
 from entailment.textfile import write_whole
 from reward_servers.roles import Role
 from reward_servers.serving.client import RewardClient
@@ -18,9 +19,11 @@ from reward_servers.serving.config import ClientConfig
 from reward_servers.serving.endpoints import Endpoints
 from treeward.console import note
 from treeward.evaluations import Evaluations
+from treeward.preflight import check_policy, check_servers
 from treeward.results import publish, solve_with
 from treeward.run_folder import open_run
 from treeward.score import load_similarity
+from treeward.sharing import Shared
 
 SECTIONS = (
     *("data", "scoring", "policy", "warm_start", "rollout", "reward", "ppo", "evaluation"),
@@ -29,62 +32,83 @@ SECTIONS = (
 FITTED = (Role.RELATION, Role.MONOTONICITY)
 
 
-def run(config: Config) -> None:
-    prepare_ray(None)
-    reward = build_reward(config)
-    roles = [*map(Role, reward.roles), *([] if config.rollout.stop_similarity is None else [Role.SIMILARITY])]
-    local = [role for role in roles if not Endpoints(config.client).of(role)]
+def run(config: Config, shared: Shared) -> None:
+    address, reward, site = prepare_ray(config.cluster.address), build_reward(config), shared.site
+    local = [role for role in _roles(config, reward) if not Endpoints(config.client).of(role)]
     to_fit = [role.value for role in FITTED if role in local and getattr(config.models, role) == "fit"]
-    train, dev, final = (
-        config.data.load_training(),
-        config.data.load("dev"),
-        config.data.load(config.data.split),
-    )
+    train, dev = config.data.load_training(), config.data.load("dev")
+    final = config.data.load(config.data.split)
+    check_policy(config.policy)
+    check_servers(config.models, local)
     sections = [*SECTIONS, *to_fit, *(f"{part}_training" for part in to_fit)]
     with open_run("train", config, sections, [*train.files, *dev.files]) as folder:
+        shared.offer(folder)
         similarity = load_similarity(config.scoring)
         evaluations = Evaluations(folder, dev, similarity)
-        if evaluations.latest == config.ppo.updates:
-            note(f"The run in {folder} has already finished.")
+        finished = evaluations.latest == config.ppo.updates
+        note(f"The run in {folder} has already finished." if finished else f"Training in {folder}")
+        if not finished or final.name != "dev":
+            site.begin(address, config.cluster, config.policy.device, len(local), folder)
+        if not finished:
+            _serve(config, local, to_fit, folder, shared)
+            _train(config, reward, local, train.problems, final.problems, evaluations, folder, shared)
+        if final.name == "dev":
+            proofs = evaluations.best.proofs
         else:
-            note(f"Training in {folder}")
-            with _servers(config, local, to_fit, folder) as servers:
-                from treeward.reinforcement import reinforce
-                from treeward.stages import warm_start
-
-                client = _connected(config.client, servers, roles)  # first, so that a broken one costs little
-                warm_start(
-                    config, train.problems, [*dev.problems, *final.problems], folder, folder / "warm_start"
-                )
-                _require_same_models(folder / "servers.json", client.fingerprints)
-                reinforce(config, reward, client, train.problems, dev, evaluations, folder)
-        proofs = (
-            evaluations.best.proofs if final.name == "dev" else solve_with(folder / "model", final, config)
-        )
+            proofs = site.on_learner(solve_with, folder / "model", final, config)
         publish(folder, config, final, similarity, proofs, evaluations.table())
 
 
-@contextmanager
-def _servers(
-    config: Config, roles: Sequence[Role], to_fit: Sequence[str], run: Path
-) -> Iterator[LocalServers]:
+def _roles(config: Config, reward: Reward) -> list[Role]:
+    return [*map(Role, reward.roles), *([] if config.rollout.stop_similarity is None else [Role.SIMILARITY])]
+
+
+def _serve(config: Config, roles: Sequence[Role], to_fit: Sequence[str], run: Path, shared: Shared) -> None:
     models = replace(config.models)
     for part in to_fit:
         from treeward.stages import fit_classifier
 
-        fit_classifier(part, config, run, run / part)
-        setattr(models, part, str(run / part))
-    if roles:
-        note(f"Starting reward servers: {', '.join(roles)}")
-    with local_servers(roles, models, config.server, run / "logs") as servers:
-        yield servers
+        source = shared.take(part, run)
+        shared.site.on_learner(fit_classifier, part, config, run, run / part)
+        setattr(models, part, str(source / part))  # the first run's copy, whose server is still up
+    if started := shared.site.serve(roles, Wish(models, config.server, config.cluster.replicas)):
+        note(f"Starting reward servers: {', '.join(started)}")
 
 
-def _connected(config: ClientConfig, servers: LocalServers, roles: Sequence[Role]) -> ClientConfig:
-    """Settings with which every actor reaches these servers, and accepts only the models they have now."""
-    config = replace(config, addresses=config.addresses | servers.addresses())
-    with RewardClient(config) as client:
-        return replace(config, fingerprints=client.wait_until_ready(roles))
+def _train(
+    config: Config,
+    reward: Reward,
+    local: Sequence[Role],
+    train: Sequence[Problem],
+    final: Sequence[Problem],
+    evaluations: Evaluations,
+    run: Path,
+    shared: Shared,
+) -> None:
+    from treeward.reinforcement import Reinforcement
+    from treeward.stages import warm_start
+
+    # The servers come first, so that a broken one costs little.
+    client = _connected(config.client, shared.site.servers, local, _roles(config, reward))
+    shared.take("warm_start", run)
+    if not (run / "warm_start").exists():
+        later = [*evaluations.dev.problems, *final]
+        shared.site.on_learner(warm_start, config, train, later, run, run / "warm_start")
+    _require_same_models(run / "servers.json", client().fingerprints)
+    Reinforcement(config, reward, client, train, evaluations, run).run(shared.site)
+
+
+def _connected(
+    config: ClientConfig, servers: Servers, local: Sequence[Role], roles: Sequence[Role]
+) -> Callable[[], ClientConfig]:
+    """Settings with which an actor reaches the servers, and accepts only the models that they have now."""
+
+    def current() -> ClientConfig:
+        return replace(config, addresses=config.addresses | servers.addresses(local))
+
+    with RewardClient(current()) as client:
+        fingerprints = client.wait_until_ready(roles)
+    return lambda: replace(current(), fingerprints=fingerprints)
 
 
 def _require_same_models(record: Path, fingerprints: dict[str, str]) -> None:

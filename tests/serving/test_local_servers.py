@@ -15,11 +15,11 @@ from reward_servers.serving.config import ServerConfig
 RULES = ModelsConfig(chunker="rules")
 
 
-def test_a_local_server_answers_on_loopback_idles_and_stops(tmp_path, connect, monkeypatch):
+def test_a_local_server_answers_on_loopback_idles_is_replaced_and_stops(tmp_path, connect, monkeypatch):
     (tmp_path / "reward_servers.py").write_text("raise ImportError('the working directory was searched')")
     monkeypatch.chdir(tmp_path)
     with local_servers([Role.CHUNKER] * 2, RULES, ServerConfig(host="192.0.2.1"), tmp_path / "logs") as local:
-        (server,) = local.servers
+        (server,) = local.running[Role.CHUNKER]
         addresses = local.addresses()
         assert addresses == local.addresses() and addresses["chunker"].startswith("127.0.0.1:")
         (chunks,) = connect(addresses=addresses).chunk(["the sun is a kind of star"])
@@ -28,6 +28,9 @@ def test_a_local_server_answers_on_loopback_idles_and_stops(tmp_path, connect, m
         before = sum(process.cpu_times()[:2])
         time.sleep(1)
         assert sum(process.cpu_times()[:2]) - before < 0.2
+        process.kill()
+        assert connect(addresses=addresses).chunk(["a new sentence"]) and local.addresses() == addresses
+        process = psutil.Process(server.process.pid)
     assert not process.is_running()
     assert "Draining." in (tmp_path / "logs" / "chunker.log").read_text()
 
@@ -48,7 +51,7 @@ import sys, pathlib
 from cluster.servers import *
 logs = pathlib.Path(sys.argv[1])
 with local_servers([Role.CHUNKER], ModelsConfig(chunker="rules"), ServerConfig(), logs) as local:
-    print(local.servers[0].process.pid, flush=True)
+    print(local.running[Role.CHUNKER][0].process.pid, flush=True)
     input()
 """
     with subprocess.Popen(

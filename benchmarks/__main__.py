@@ -1,0 +1,58 @@
+"""Treeward's speed beside that of the alternatives, measured in one run. Use an idle machine."""
+
+import argparse
+import importlib
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from cluster.ray_session import prepare_ray
+from configs.loading import load_config
+from entailment.errors import TreewardError
+
+MODULES = {
+    "train": "training",
+    "rollout": "training",
+    "decode": "decoding",
+    "learner": "training",
+    "search": "searching",
+    "reward": "reward_models",
+    "prove": "proving",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", action="append", choices=MODULES, help="one kind of work; may be repeated")
+    parser.add_argument("--steps", type=int, default=256, help="in an update; the other work scales with it")
+    parser.add_argument("--json", action="store_true", help="print a JSON object for each comparison")
+    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="such as model= or data.root=")
+    args = parser.parse_intermixed_args()
+    if args.steps < 4:
+        parser.error("--steps must be at least 4")
+    config = load_config(["data=entailmentbank", *args.overrides])
+    prepare_ray(None)
+
+    from benchmarks.bench import Bench
+    from benchmarks.comparison import HEADER
+    from modeling.memory import keep_heap, release_heap
+
+    keep_heap()  # for the baselines too
+    with tempfile.TemporaryDirectory(prefix="treeward-bench-") as scratch:
+        bench = Bench(config, args.steps, Path(scratch))
+        bench.problems(1)
+        print(HEADER, file=sys.stderr if args.json else sys.stdout)
+        for work in args.only or MODULES:
+            for one in getattr(importlib.import_module(f"benchmarks.{MODULES[work]}"), work)(bench):
+                if args.json:
+                    print(json.dumps(one.described()), flush=True)
+                print(one.row(), file=sys.stderr if args.json else sys.stdout, flush=True)
+            release_heap()
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except TreewardError as error:
+        sys.exit(f"benchmarks: {error}")

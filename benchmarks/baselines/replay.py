@@ -1,0 +1,79 @@
+"""Treeward's steps as a policy that writes its actions would meet them, and that policy's model."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from actors.episode import Transition
+from entailment.state import Action
+from modeling.batching import pad
+from policy.model import Policy
+from policy.text import state_prompt
+
+Tokens = list[int]
+BEAMS = 5
+
+
+@dataclass(frozen=True)
+class TextStep:
+    depth: int
+    state: Tokens
+    """The same tokens as Treeward reads, although labels such as "sent12:" would make them longer."""
+    candidates: list[Tokens]
+    chosen: int
+    prompt: Tokens
+    conclusion: Tokens
+    """Empty for a final step."""
+
+
+def as_text(policy: Policy, transitions: Sequence[Transition]) -> list[TextStep]:
+    encode = policy.vocabulary.encode
+    return [
+        TextStep(
+            len(one.state.steps),
+            encode(state_prompt(one.state)),
+            [policy.vocabulary.tokenizer.encode(_spelled(action)) for action in one.candidates],
+            one.chosen,
+            encode(one.prompt),
+            list(one.tokens),
+        )
+        for one in transitions
+    ]
+
+
+def stock_t5(policy: Policy, dtype: torch.dtype) -> Any:
+    """A copy of the policy's T5, which transformers runs by its own code. The same weights are trainable."""
+    return copy.deepcopy(policy.t5.model).to(dtype).eval()
+
+
+def inputs(rows: Sequence[Tokens], model: Any) -> dict[str, Tensor]:
+    ids, mask = pad(rows, model.device)
+    return {"input_ids": ids, "attention_mask": mask.long()}
+
+
+def length_of(targets: Sequence[Tokens]) -> dict[str, int]:
+    """For `generate`, which runs until the longest row ends. This T5 was never taught to spell actions."""
+    longest = max(map(len, targets))
+    return {"min_new_tokens": longest, "max_new_tokens": longest}
+
+
+def token_logps(model: Any, targets: Sequence[Tokens], **source: Any) -> Tensor:
+    """[B, T], with zeros for padding."""
+    labels, real = pad(targets, model.device)
+    logits = model(**source, decoder_input_ids=model._shift_right(labels), use_cache=False).logits
+    losses = torch.nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="none")
+    return -losses.view_as(labels) * real
+
+
+def clipped_loss(logp: Tensor) -> Tensor:
+    """PPO's loss at a ratio of 1. Its cost does not depend on the advantages."""
+    ratio = (logp - logp.detach()).exp()
+    return -torch.minimum(ratio, ratio.clamp(0.8, 1.2)).mean()
+
+
+def _spelled(action: Action) -> str:
+    return f"{' & '.join(f'sent{n + 1}' for n in action.premises)} -> {'end' if action.final else 'step'}"

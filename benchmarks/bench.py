@@ -1,0 +1,51 @@
+"""The models and problems that every comparison shares."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from random import Random
+
+from configs.schema import Config
+from entailment.problem import Problem
+from learner.config import PpoConfig
+from modeling.hardware import Hardware
+from modeling.manifest import model_folder
+from policy.model import Policy
+from policy.storage import load_policy, save_policy, without_adapters
+
+
+@dataclass(frozen=True)
+class Bench:
+    config: Config
+    steps: int
+    """In an update. Every other workload grows with it."""
+    scratch: Path
+
+    @property
+    def hardware(self) -> Hardware:
+        return Hardware.choose(self.config.policy.device, self.config.policy.precision)
+
+    @property
+    def ppo(self) -> PpoConfig:
+        """Plain PPO, as the baselines have it: no penalty or supervised loss, and no state twice."""
+        return replace(self.config.ppo, episodes=1, kl=0, supervised=0, critic_updates=0)
+
+    @cached_property
+    def folder(self) -> Path:
+        """The policy with any adapters merged, so that all sides train T5's own matrices."""
+        given = load_policy(model_folder(self.config.model, "model", "policy"), self.hardware)
+        save_policy(without_adapters(given), self.scratch / "warm_start")
+        return self.scratch / "warm_start"
+
+    def policy(self) -> Policy:
+        return load_policy(self.folder, self.hardware)
+
+    def problems(self, task: int, steps: int | None = None) -> list[Problem]:
+        """Dev problems, which the policy has not seen, whose gold trees have so many steps in all."""
+        problems = replace(self.config.data, task=task, mix=[]).load("dev").problems
+        chosen, left = [], steps or self.steps
+        for problem in Random(self.config.seed).sample(problems, len(problems)):
+            if left > 0:
+                chosen.append(problem)
+                left -= len(problem.gold.steps)
+        return chosen

@@ -1,0 +1,41 @@
+"""Updates of the real training loop, without its evaluations and checkpoints."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from actors.runner import RunnerSetup
+from benchmarks.bench import Bench
+from cluster.algorithm import Plan, Update
+from cluster.config import ClusterConfig
+from cluster.curriculum import Curriculum
+from cluster.launch import running
+from cluster.servers import Wish
+from cluster.site import Site
+from configs.loading import build_reward
+from entailment.problem import Problem
+from learner.worker import LearnerSetup
+
+
+def updates(
+    bench: Bench, problems: Sequence[Problem], cluster: ClusterConfig, count: int = 1
+) -> Iterator[Update]:
+    """Each on all the problems, after one on others that loads the models and leaves the caches cold."""
+    config, reward = bench.config, build_reward(bench.config)
+    policy = bench.folder, config.policy.device, config.policy.precision
+    runner = RunnerSetup(*policy, config.rollout, reward, with_reference=False)
+    with Site() as site:
+        site.begin(None, cluster, config.policy.device, len(reward.roles), bench.scratch)
+        site.serve(reward.roles, Wish(config.models, config.server, cluster.replicas))
+        others = config.data.load("train").problems[: max(cluster.actors, len(problems) // 8)]
+        client = replace(config.client, addresses=site.servers.addresses())
+        plan = Plan(Curriculum(others, len(others), config.seed), 1, 1, cluster, lambda: client)
+        with (
+            site.ray() as layout,
+            running(plan, layout, runner, LearnerSetup(*policy, bench.ppo, config.rollout)) as algorithm,
+        ):
+            algorithm.train()
+            curriculum = Curriculum(problems, len(problems), config.seed)
+            algorithm.plan = replace(plan, curriculum=curriculum, updates=1 + count)
+            for _ in range(count):
+                algorithm.train()
+                yield algorithm.last_update

@@ -1,0 +1,67 @@
+"""Three reward models, on the questions that real proofs raise, against plain batched calls."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from benchmarks.baselines.replay import Tokens, inputs
+from benchmarks.bench import Bench
+from benchmarks.comparison import Comparison, seconds
+from modeling.batching import by_token_budget
+from modeling.pretrained import load_pretrained
+from reward_servers.models.loading import LocalModels, load_model
+from reward_servers.natural_logic import prove
+from reward_servers.roles import Question, Role
+
+BUDGETS = (512, 2048, 8192)
+"""The plain calls are timed with the best of these batch sizes, in tokens."""
+
+
+class Recording(LocalModels):
+    asked: dict[Role, list[Question]]
+
+    def ask(self, role: Role, questions: Sequence[Question]) -> list[Any]:
+        self.asked[role] += questions
+        return super().ask(role, questions)
+
+
+def reward(bench: Bench) -> Iterator[Comparison]:
+    """Each gold conclusion is proved from its longest premise, and back."""
+    trees = [problem.gold for problem in bench.problems(1, bench.steps // 4)]
+    pairs = [
+        (max((t.sentences[p] for p in s.premises), key=len), s.conclusion) for t in trees for s in t.steps
+    ]
+    models = Recording(bench.config.models)
+    models.asked = defaultdict(list)
+    prove(models, [*pairs, *((second, first) for first, second in pairs)])
+    for role in (Role.CHUNKER, Role.RELATION, Role.MONOTONICITY):
+        ours: Any = load_model(role, bench.config.models)
+        questions = models.asked[role]
+        name = bench.config.models.chunker if role is Role.CHUNKER else ours.base
+        plain = load_pretrained(AutoModel, name, dtype=bench.hardware.dtype).to(bench.hardware.device)
+        rows = _rows(role, ours, load_pretrained(AutoTokenizer, name), questions)
+        rows = rows[:: 8 if role is Role.CHUNKER else 1]  # each costs the same, since it repeats the prompt
+        best = min(seconds(_read, plain, rows, budget) for budget in BUDGETS)
+        theirs = len(rows) / best if role is Role.CHUNKER else len(questions) / best
+        ours(questions[:8])
+        yield Comparison(
+            "reward", None, "batched", "questions/s", len(questions) / seconds(ours, questions), theirs, role
+        )
+
+
+def _rows(role: Role, ours: Any, tokenizer: Any, questions: Sequence[Question]) -> list[Tokens]:
+    """What the same model has to read when each question is a row."""
+    if role is Role.CHUNKER:  # in one pass, as ours, and without the output layer: `generate` would be slower
+        return [[*ours.chat.prompt, *ours.copy(sentence.split()).ids] for (sentence,) in questions]
+    if role is Role.RELATION:
+        return ours.encode(list(dict.fromkeys(order for pair in questions for order in (pair, pair[::-1]))))
+    return tokenizer([" ".join(question) for question in questions])["input_ids"]
+
+
+@torch.inference_mode()
+def _read(model: Any, rows: Sequence[Tokens], budget: int) -> None:
+    for indices in by_token_budget(list(map(len, rows)), budget):
+        model(**inputs([rows[index] for index in indices], model))

@@ -1,0 +1,90 @@
+"""Which resources each role asks Ray for, and whether the nodes have them. Ray would wait for ever."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+LEARNER, ACTOR, SERVER, SEARCH_WORKER = "learner", "actor", "reward_server", "search_worker"
+"""The roles, and Ray's custom resources for them. A role that no node names may run on any."""
+
+Node = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Demand:
+    role: str
+    count: int
+    cpus: float
+    gpus: float | None = None
+    """None is a share of whatever the role's nodes have."""
+    by_role: bool = False
+
+    @property
+    def each(self) -> dict[str, float]:
+        wanted = {self.role: float(self.by_role), "CPU": self.cpus, "GPU": self.gpus or 0}
+        return {name: amount for name, amount in wanted.items() if amount}
+
+    @property
+    def custom(self) -> dict[str, float]:
+        return {self.role: 1} if self.by_role else {}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {"num_cpus": self.cpus, "num_gpus": self.gpus or 0, "resources": self.custom}
+
+    def may_use(self, node: Node) -> bool:
+        return not self.by_role or self.role in node
+
+
+def settled(demands: Sequence[Demand], nodes: Sequence[Node], device: str, autoscale: bool) -> list[Demand]:
+    """With their roles' resources and their GPUs decided. A learner takes a whole GPU, and the rest share."""
+    demands = [replace(d, by_role=autoscale or any(d.role in node for node in nodes)) for d in demands]
+
+    def gpus(demand: Demand) -> float:
+        own = [node for node in nodes if demand.may_use(node) and node.get("GPU")]
+        if demand.gpus is not None:
+            return demand.gpus
+        if device == "cpu" or not demand.count or (device == "auto" and not own):
+            return 0
+        beside = [other for other in demands if any(map(other.may_use, own))]
+        whole = sum(other.count * (1 if other.role == LEARNER else other.gpus or 0) for other in beside)
+        sharers = sum(other.count for other in beside if other.role != LEARNER and other.gpus is None)
+        left = int(sum(node["GPU"] for node in own) - whole)
+        if demand.role == LEARNER or autoscale or left < 1:
+            return 1
+        return math.floor(1000 / math.ceil(sharers / left)) / 1000
+
+    return [replace(demand, gpus=gpus(demand)) for demand in demands]
+
+
+def room(demand: Demand, node: Node) -> int:
+    """How many of its processes fit on the node."""
+    fits = (int(node.get(name, 0) / amount + 1e-6) for name, amount in demand.each.items())
+    return min(fits, default=demand.count)
+
+
+def shortfall(demands: Sequence[Demand], nodes: Sequence[Node]) -> str | None:
+    """What is missing, if the processes do not all fit."""
+    free = [dict(node) for node in nodes]
+    for demand in sorted(demands, key=lambda one: not one.by_role):
+        offered = {name: sum(n.get(name, 0) for n in free if demand.may_use(n)) for name in demand.each}
+        left = demand.count
+        for node in free:
+            taken = min(left, room(demand, node))
+            node.update({name: node.get(name, 0) - taken * amount for name, amount in demand.each.items()})
+            left -= taken
+        if left:
+            return _explained(demand, demand.count - left, offered)
+    return None
+
+
+def _explained(demand: Demand, placed: int, offered: Mapping[str, float]) -> str:
+    short = [
+        f"{demand.count * amount:g} of the resource {name}, and {offered[name]:g} are left for them"
+        for name, amount in demand.each.items()
+        if demand.count * amount > offered[name]
+    ]
+    each = " and ".join(f"{amount:g} {name}" for name, amount in demand.each.items())
+    cause = "; ".join(short) or f"{each} on one node each"
+    return f"Ray has room for {placed} of {demand.count} {demand.role.replace('_', ' ')}s: they need {cause}."

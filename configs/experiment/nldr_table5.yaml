@@ -1,0 +1,7 @@
+# @package _global_
+# NLDR, Table 5: Task 3.
+defaults:
+  - nldr
+
+data:
+  task: 3

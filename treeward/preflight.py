@@ -1,0 +1,45 @@
+"""That the models which a run names exist, before any of them takes its time to load."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from entailment.errors import InputError, require
+from modeling.manifest import model_folder
+from policy.config import PolicyConfig
+from reward_servers.model_config import ModelsConfig
+from reward_servers.roles import Role
+
+OWN = (Role.RELATION, Role.MONOTONICITY)
+
+
+def check_policy(config: PolicyConfig) -> None:
+    if config.folder is None:
+        check_pretrained(config.model, "policy.model")
+    else:
+        model_folder(config.folder, "policy.folder", "policy")
+
+
+def check_servers(models: ModelsConfig, roles: Sequence[Role]) -> None:
+    for role in roles:
+        if (name := getattr(models, role)) in ("shipped", "fit", "rules"):
+            continue
+        if role in OWN:
+            model_folder(name, f"models.{role}", role)
+        else:
+            check_pretrained(name, f"models.{role}")
+
+
+def check_pretrained(name: str, setting: str) -> None:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if (folder := Path(name).expanduser()).is_dir() or name.startswith(("/", ".", "~")):
+        require((folder / "config.json").is_file(), f"{setting}: {folder / 'config.json'} does not exist.")
+        return
+    try:
+        if not isinstance(try_to_load_from_cache(name, "config.json"), str):
+            hf_hub_download(name, "config.json")
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{setting}: {name!r} is no folder, and no hub name that this machine can download. "
+            f"({str(error).strip().splitlines()[0]})"
+        ) from error
