@@ -5,6 +5,7 @@ import importlib
 import json
 import sys
 import tempfile
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from cluster.ray_session import prepare_ray
@@ -20,11 +21,14 @@ MODULES = {
     "reward": "reward_models",
     "prove": "proving",
 }
+ON_REQUEST = dict.fromkeys(("inputs", "processes", "memory", "startup"), "scaling")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", action="append", choices=MODULES, help="one kind of work; may be repeated")
+    parser.add_argument(
+        "--only", action="append", choices=MODULES | ON_REQUEST, help="one kind of work; may be repeated"
+    )
     parser.add_argument("--steps", type=int, default=256, help="in an update; the other work scales with it")
     parser.add_argument("--json", action="store_true", help="print a JSON object for each comparison")
     parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="such as model= or data.root=")
@@ -39,15 +43,18 @@ def main() -> None:
     from modeling.memory import keep_heap, release_heap
 
     keep_heap()  # for the baselines too
-    with tempfile.TemporaryDirectory(prefix="treeward-bench-") as scratch:
+    out = sys.stdout  # libraries print too
+    with tempfile.TemporaryDirectory(prefix="treeward-bench-") as scratch, redirect_stdout(sys.stderr):
         bench = Bench(config, args.steps, Path(scratch))
         bench.problems(1)
-        print(HEADER, file=sys.stderr if args.json else sys.stdout)
+        print(HEADER, file=sys.stderr if args.json else out)
         for work in args.only or MODULES:
-            for one in getattr(importlib.import_module(f"benchmarks.{MODULES[work]}"), work)(bench):
+            for one in getattr(importlib.import_module(f"benchmarks.{(MODULES | ON_REQUEST)[work]}"), work)(
+                bench
+            ):
                 if args.json:
-                    print(json.dumps(one.described()), flush=True)
-                print(one.row(), file=sys.stderr if args.json else sys.stdout, flush=True)
+                    print(json.dumps(one.described()), file=out, flush=True)
+                print(one.row(), file=sys.stderr if args.json else out, flush=True)
             release_heap()
 
 

@@ -17,16 +17,20 @@ from learner.worker import LearnerSetup
 
 
 def updates(
-    bench: Bench, problems: Sequence[Problem], cluster: ClusterConfig, count: int = 1
+    bench: Bench,
+    problems: Sequence[Problem],
+    cluster: ClusterConfig,
+    count: int = 1,
+    per_update: int | None = None,
 ) -> Iterator[Update]:
-    """Each on all the problems, after one on others that loads the models and leaves the caches cold."""
+    """After one on other problems, which loads the models and leaves the caches cold."""
     config, reward = bench.config, build_reward(bench.config)
     policy = bench.folder, config.policy.device, config.policy.precision
     runner = RunnerSetup(*policy, config.rollout, reward, with_reference=False)
     with Site() as site:
         site.begin(None, cluster, config.policy.device, len(reward.roles), bench.scratch)
         site.serve(reward.roles, Wish(config.models, config.server, cluster.replicas))
-        others = config.data.load("train").problems[: max(cluster.actors, len(problems) // 8)]
+        others = config.data.load("train").problems[: max(cluster.actors, (per_update or len(problems)) // 8)]
         client = replace(config.client, addresses=site.servers.addresses())
         plan = Plan(Curriculum(others, len(others), config.seed), 1, 1, cluster, lambda: client)
         with (
@@ -34,7 +38,7 @@ def updates(
             running(plan, layout, runner, LearnerSetup(*policy, bench.ppo, config.rollout)) as algorithm,
         ):
             algorithm.train()
-            curriculum = Curriculum(problems, len(problems), config.seed)
+            curriculum = Curriculum(problems, per_update or len(problems), config.seed)
             algorithm.plan = replace(plan, curriculum=curriculum, updates=1 + count)
             for _ in range(count):
                 algorithm.train()

@@ -14,7 +14,7 @@ from ray.exceptions import RayError
 
 from cluster.placement import Demand
 from cluster.replica import Replica
-from cluster.waiting import RETRIES, cause_of, gathered, result_of
+from cluster.waiting import cause_of, gathered, result_of
 from entailment.errors import TreewardError
 from reward_servers.model_config import ModelsConfig
 from reward_servers.roles import Role
@@ -23,7 +23,7 @@ from reward_servers.serving.security import TOKEN_VARIABLE
 
 PORTS = range(20000, 30000)
 """Above Ray's workers' ports, and below those that Linux hands out."""
-CHECKPOINT_SECONDS = 120
+ATTEMPTS, CHECKPOINT_SECONDS = 5, 120
 
 Result = TypeVar("Result")
 
@@ -73,7 +73,7 @@ def call_on(demand: Demand, log: Path, function: Callable[..., Result], *argumen
     """Run a resumable function on the role's node, with its messages shown here. It is repeated if killed."""
     log.parent.mkdir(parents=True, exist_ok=True)
     log.touch()
-    task = ray.remote(max_calls=1, max_retries=RETRIES, **demand.options)(_logged)
+    task = ray.remote(max_calls=1, max_retries=ATTEMPTS, **demand.options)(_logged)
     with log.open(encoding="utf-8", errors="replace") as messages:
         messages.seek(0, os.SEEK_END)
         call = task.remote(log, max(1, int(demand.cpus)), function, arguments)

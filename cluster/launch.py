@@ -3,11 +3,14 @@
 import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from unittest import mock
 
+import ray
 from ray.exceptions import RayError
 from ray.rllib.algorithms import AlgorithmConfig
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
+from ray.rllib.env.env_runner_group import EnvRunnerGroup
 
 from actors.runner import Runner, RunnerSetup
 from cluster.algorithm import Plan, TreePpo
@@ -27,6 +30,16 @@ class _Config(AlgorithmConfig):
 
     def get_default_rl_module_spec(self) -> RLModuleSpec:
         return RLModuleSpec(PolicyModule)
+
+
+def _config_by_value() -> AbstractContextManager[object]:
+    """RLlib hands each runner a reference, for which Ray would print an error that does not apply."""
+    make = EnvRunnerGroup._make_worker
+    return mock.patch.object(
+        EnvRunnerGroup,
+        "_make_worker",
+        lambda group, config, **rest: make(group, config=ray.get(config), **rest),
+    )
 
 
 @contextmanager
@@ -59,7 +72,8 @@ def running(plan: Plan, layout: Layout, runner: RunnerSetup, learner: LearnerSet
             .debugging(log_level="CRITICAL", log_sys_usage=False)
         )
         try:
-            algorithm = config.build_algo()
+            with _config_by_value():
+                algorithm = config.build_algo()
         except TreewardError:
             raise
         except Exception as error:  # RLlib reports a worker that dies while it starts in many ways

@@ -19,6 +19,8 @@ def main(options: Sequence[str]) -> None:
     real_home = {"XDG_CACHE_HOME": str(user_cache_path()), "TREEWARD_STORAGE": str(Path.home() / "treeward")}
     environment = real_home | dict(os.environ) | ALWAYS | TOKEN
     if not any(option.startswith("--node-ip-address") for option in options):
+        if "--head" not in options:
+            sys.exit("Give --head, or --address and --node-ip-address: Ray joins no nodes on loopback.")
         environment |= LOOPBACK
     if not environment.keys() & {"RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"}:
         environment["RAY_AUTH_TOKEN_PATH"] = str(_token_file())

@@ -17,6 +17,7 @@ ALWAYS = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "disabled:",
     "RAY_ENABLE_AUTO_CONNECT": "0",  # or a destructor may start a second Ray after shutdown
+    "RAY_COLOR_PREFIX": "0",
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
 }
 LOOPBACK = {

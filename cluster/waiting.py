@@ -8,8 +8,8 @@ from ray.exceptions import RayTaskError
 
 from entailment.errors import TreewardError
 
-RETRIES = 5
-"""Of a call whose worker died. Ray restarts the worker, and a call depends on its arguments alone."""
+RETRIES = 30
+"""Of a call whose worker died, which depends on its arguments alone. Each restart takes several of them."""
 
 
 class Stalled(TreewardError):

@@ -79,6 +79,11 @@ def build_search(config: Config) -> Search:
     return _built("search", config.search, Search, "`needs_controller`")
 
 
+def named_search(name: str) -> Search:
+    require(name.isidentifier(), f"Unknown search {name!r}.")
+    return build_search(load_config([f"search={name}"]))
+
+
 def _built(kind: str, settings: dict[str, Any], protocol: type, member: str) -> Any:
     try:
         built = instantiate(settings, _convert_="all")

@@ -14,6 +14,7 @@ from reward_servers.fitting.config import MonotonicityFitConfig, RelationFitConf
 from reward_servers.model_config import ModelsConfig
 from reward_servers.serving.config import ClientConfig, ServerConfig
 from search.controller.config import ControllerConfig
+from search.verifier.config import VerifierConfig
 
 
 @dataclass(kw_only=True)
@@ -33,7 +34,7 @@ class Config:
     """By default a folder in `runs/` named for the settings, so that repeating a command resumes it."""
     seed: int = 0
     model: str | None = None
-    """The policy's folder, for `evaluate` and `fit controller`."""
+    """The policy's folder, for `evaluate` and `fit controller`. By default the one that ships."""
     follow: str | None = None
     """For `evaluate`, in place of `model`: a training run, whose checkpoints are searched as they come."""
     data: DataConfig = field(default_factory=DataConfig)
@@ -60,5 +61,7 @@ class Config:
     controller_training: FitConfig = field(default_factory=FitConfig)
     retriever: RetrieverConfig = field(default_factory=RetrieverConfig)
     retriever_training: FitConfig = field(default_factory=FitConfig)
+    verifier: VerifierConfig = field(default_factory=VerifierConfig)
+    verifier_training: FitConfig = field(default_factory=FitConfig)
     overrides: list[str] = field(default_factory=list)
     """As the user typed them, to name a run in reports. Loading sets this."""

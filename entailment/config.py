@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from entailment import entailmentbank
-from entailment.corpus import distinct, read_sentences
 from entailment.dataset import SPLITS, TASKS, Split, read_split
 from entailment.errors import require
 from entailment.problem import Problem
+from entailment.sentences import distinct, read_sentences
 
 SAMPLE = Path(__file__).with_name("sample")
 SIMILARITIES = ("bleurt", "token-f1")
@@ -77,6 +77,9 @@ class ScoringConfig:
     similarity: str = "bleurt"
     """Judges intermediate conclusions. Only `bleurt` gives figures comparable with published ones."""
     bleurt: str = BLEURT
+    traces: int = 100
+    """Conclusions that the report compares with the gold ones in natural logic."""
 
     def __post_init__(self) -> None:
+        require(self.traces >= 0, "scoring.traces must not be negative.")
         require(self.similarity in SIMILARITIES, "scoring.similarity must be bleurt or token-f1.")

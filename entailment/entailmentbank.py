@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from entailment.corpus import read_sentences
 from entailment.download import cache_folder, download
+from entailment.sentences import read_sentences
 
 COMMIT = "daac2fdb7ab52ec3ef8f2953f59288c1edd7c2f0"
 URL = f"https://raw.githubusercontent.com/allenai/entailment_bank/{COMMIT}"

@@ -53,10 +53,14 @@ def write_proof(steps: Iterable[WrittenStep]) -> str:
 
 
 def proof_of(tree: Tree, labels: Sequence[str]) -> str:
+    return write_proof(written_proof(tree, labels))
+
+
+def written_proof(tree: Tree, labels: Sequence[str]) -> list[WrittenStep]:
     """Less any unconnected steps. `labels` names each fact."""
     steps = tree.pruned().steps
     names = [*labels, *(f"int{number}" for number in range(1, len(steps))), ROOT]
-    return write_proof(
+    return [
         WrittenStep(tuple(names[premise] for premise in step.premises), name, step.conclusion)
         for name, step in zip(names[len(labels) :], steps, strict=True)
-    )
+    ]

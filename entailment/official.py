@@ -27,7 +27,7 @@ def score(predictions: Sequence[Prediction], split: Split, similarity: Similarit
     """Each prediction's metrics. Of two rows with one id, the last stands for both, as it does officially."""
     by_id = {given.id: (given, gold) for given, gold in zip(split.given, split.gold, strict=True)}
     comparisons = [
-        _compare(prediction, *by_id[row.id], by_text=split.task == 3)
+        compare(prediction, *by_id[row.id], by_text=split.task == 3)
         for prediction, row in zip(predictions, split.given, strict=True)
     ]
     pairs = sorted({pair for comparison in comparisons for pair in comparison.conclusions})
@@ -55,12 +55,14 @@ class _Reading:
 
 
 @dataclass
-class _Comparison:
+class Comparison:
     leaves: Score
     steps: Score
     conclusions: list[tuple[str, str]]
     predicted: int
     gold: int
+    right: list[bool]
+    """Whether each written step is a gold one."""
 
     def metrics(self, passed: set[tuple[str, str]]) -> Metrics:
         hits = [pair for pair in self.conclusions if pair in passed]
@@ -68,7 +70,7 @@ class _Comparison:
         return Metrics.of(self.leaves, self.steps, Score.of(precision, recall))
 
 
-def _compare(prediction: Prediction, given: Row, gold_row: Row, by_text: bool) -> _Comparison:
+def compare(prediction: Prediction, given: Row, gold_row: Row, by_text: bool) -> Comparison:
     facts = given.facts if prediction.facts is None else prediction.facts
     ours = _read(prediction.proof, given.hypothesis, facts if by_text else None)
     gold = _read(write_proof(gold_row.proof), gold_row.hypothesis, gold_row.facts if by_text else None)
@@ -85,12 +87,13 @@ def _compare(prediction: Prediction, given: Row, gold_row: Row, by_text: bool) -
         return texts.get(name, NULL) if by_text else name
 
     steps = [(*sorted(map(rename, names)), rename(name)) for names, name in written_steps(prediction.proof)]
-    return _Comparison(
+    return Comparison(
         leaves=_overlap(list(ours.all_leaves), list(gold.all_leaves)),
         steps=_overlap(steps, gold.steps),
         conclusions=[(text, gold_text) for text, gold_text in conclusions.items() if gold_text],
         predicted=len(ours.texts),
         gold=len(gold.texts),
+        right=[step in gold.steps for step in steps],
     )
 
 

@@ -1,6 +1,7 @@
 """Rows of a data file: EntailmentBank's own, or the short form with a list of `facts`."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,11 @@ class Row:
     """The gold conclusions by name. EntailmentBank also lists the hypothesis here, as the last `intN`."""
 
 
-def read_rows(path: Path, *, with_proofs: bool) -> list[Row]:
+def numbered(facts: Sequence[str]) -> dict[str, str]:
+    return {f"sent{number}": fact for number, fact in enumerate(facts, 1)}
+
+
+def read_rows(path: Path, *, with_proofs: bool, check: Callable[[Row], object] = id) -> list[Row]:
     """EntailmentBank repeats a few ids, and its scorer then marks one row against another. Others may not."""
     rows: list[Row] = []
     ids = set()
@@ -32,9 +37,10 @@ def read_rows(path: Path, *, with_proofs: bool) -> list[Row]:
             row = _row(record, default_id=f"row-{len(rows) + 1}")
             require("facts" not in record or row.id not in ids, f"an earlier row has the id {row.id!r} too")
             ids.add(row.id)
+            check(row)
             rows.append(_with_proof(row, record) if with_proofs else row)
         except InputError as error:
-            raise InputError(f"{place}: {error}.") from error
+            raise InputError(f"{place}: {str(error).removesuffix('.')}.") from error
     require(rows, f"{path} holds no problems.")
     return rows
 
@@ -46,12 +52,14 @@ def _row(record: dict[str, Any], default_id: str) -> Row:
     for name, fact in facts.items():
         require(FACT_NAME.fullmatch(name), f"facts are named sent1, sent2 and so on, not {name!r}")
         require(_is_sentence(fact), f"{name} must be a sentence")
-    return Row(str(record.get("id") or default_id), str(hypothesis), facts, (), {})
+    return Row(
+        default_id if record.get("id") in (None, "") else str(record["id"]), str(hypothesis), facts, (), {}
+    )
 
 
 def _facts(record: dict[str, Any]) -> Any:
     if isinstance(facts := record.get("facts"), list):
-        return {f"sent{number}": fact for number, fact in enumerate(facts, 1)}
+        return numbered(facts)
     if facts or (facts := _meta(record, "triples")):
         return facts
     _, *parts = re.split(r"\b(sent\d+):", str(record.get("context", "")))

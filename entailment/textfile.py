@@ -7,16 +7,27 @@ from typing import Any
 
 from entailment.errors import InputError, require
 
+STANDARD_INPUT = Path("-")
+
+
+def name_of(path: Path) -> str:
+    return "Standard input" if path == STANDARD_INPUT else str(path)
+
 
 def read_lines(path: Path) -> list[str]:
     """The lines of a UTF-8 file, without their endings."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        with open(
+            0 if path == STANDARD_INPUT else path, encoding="utf-8-sig", closefd=path != STANDARD_INPUT
+        ) as file:
+            text = file.read()
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InputError(f"Cannot read {name_of(path)}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text (at byte {error.start}). Save it as UTF-8.") from error
-    require("\0" not in text, f"{path} is not UTF-8 text (it holds NUL bytes). Save it as UTF-8.")
+        raise InputError(
+            f"{name_of(path)} is not UTF-8 text (at byte {error.start}). Save it as UTF-8."
+        ) from error
+    require("\0" not in text, f"{name_of(path)} is not UTF-8 text (it holds NUL bytes). Save it as UTF-8.")
     return text.removesuffix("\n").split("\n") if text else []
 
 
@@ -25,7 +36,7 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
-        place = f"{path}, line {number}"
+        place = f"{name_of(path)}, line {number}"
         try:
             row = json_object(line)
         except InputError as error:

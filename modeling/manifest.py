@@ -5,15 +5,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from entailment.checksum import digest
 from entailment.errors import InputError, require
+from entailment.tree import wording
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "treeward.json"
+SHIPPED = Path(__file__).with_name("shipped")
 
 
 def write_manifest(folder: Path, kind: str, settings: Mapping[str, Any]) -> None:
     manifest = {"format_version": FORMAT_VERSION, "kind": kind, "settings": settings}
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+    (folder / MANIFEST).write_text(
+        json.dumps(manifest, indent=None if kind == "retriever" else 2) + "\n", encoding="utf-8"
+    )
 
 
 def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
@@ -30,17 +35,28 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
             f"{FORMAT_VERSION}. Upgrade Treeward.",
         )
         require(manifest["kind"] == kind, f"{folder} holds a {manifest['kind']} model, not a {kind} model.")
-        return manifest["settings"]
+        return _migrated(manifest)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"The model folder {folder} is damaged: {error}") from error
 
 
-def model_folder(value: str | None, setting: str, kind: str) -> Path:
+def model_folder(value: str | Path | None, setting: str, kind: str) -> Path:
     """The folder that a setting names. It is absolute, since workers have another working directory."""
-    if value is None:
-        command = "train" if kind == "policy" else f"fit {kind}"
-        raise InputError(
-            f"Set {setting} to a {kind}'s folder, which `treeward {command}` writes as RUN/model."
-        )
-    read_manifest(folder := Path(value).expanduser().resolve(), kind)
+    folder = SHIPPED / kind if value is None or value == "shipped" else Path(value).expanduser().resolve()
+    try:
+        read_manifest(folder, kind)
+    except InputError as error:
+        raise InputError(f"{setting}: {error}") from error
     return folder
+
+
+def leaf_key(sentence: str) -> str:
+    """How a retriever remembers a training sentence, without holding its text."""
+    return digest(wording(sentence))[:10]
+
+
+def _migrated(manifest: dict[str, Any]) -> dict[str, Any]:
+    settings = manifest["settings"]
+    if manifest["format_version"] == 1 and manifest["kind"] == "retriever":
+        settings["leaves"] = [list(map(leaf_key, tree)) for tree in settings["leaves"]]
+    return settings

@@ -13,6 +13,7 @@ from modeling.adapters import merged_weight
 from modeling.folder import read_model, replacing, write_model, write_pretrained
 from modeling.hardware import Hardware
 from modeling.lexicon import Lexicon
+from modeling.manifest import model_folder
 from modeling.pretrained import load_pretrained
 from policy.config import Architecture, PolicyConfig
 from policy.model import Policy
@@ -24,7 +25,7 @@ def create_policy(config: PolicyConfig, sentences: Iterable[str]) -> Policy:
     """The policy that training starts from. A new one weighs words by their rarity in `sentences`."""
     hardware = Hardware.choose(config.device, config.precision)
     if config.folder is not None:
-        return load_policy(Path(config.folder).expanduser(), hardware)
+        return load_policy(model_folder(config.folder, "policy.folder", KIND), hardware)
     architecture = Architecture(**{field.name: getattr(config, field.name) for field in fields(Architecture)})
     if (folder := Path(config.model).expanduser()).is_dir():
         architecture = replace(architecture, model=str(folder.resolve()))

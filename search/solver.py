@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from entailment.errors import require
@@ -17,39 +18,56 @@ from search.strategies import Greedy
 
 
 def load_ranker(setup: SolverSetup, indexing: Callable[[int], None]) -> Ranker:
-    hardware = Hardware.choose(setup.device, setup.precision)
-    retriever = Retriever.load(setup.retriever.folder or setup.retriever.model, hardware)
+    retriever = _load_retriever(setup)
     return Ranker(retriever, Index.of(setup.corpus, retriever, indexing))
+
+
+def _load_retriever(setup: SolverSetup) -> Retriever:
+    hardware = Hardware.choose(setup.device, setup.precision)
+    return Retriever.load(setup.retriever.folder or setup.retriever.model, hardware)
 
 
 class Solver:
     def __init__(self, setup: SolverSetup, indexing: Callable[[int], None] = lambda _: None) -> None:
         self._setup, hardware = setup, Hardware.choose(setup.device, setup.precision)
         controller = load_controller(setup.controller, hardware) if setup.controller else None
-        self._models = Models(load_policy(setup.policy, hardware).for_inference(), controller)
+        self.models = Models(load_policy(setup.policy, hardware).for_inference(), controller)
         if setup.corpus:
             self._ranker = load_ranker(setup, indexing)
 
     def use_policy(self, folder: Path) -> None:
         if folder != self._setup.policy:
-            policy = load_policy(folder, self._models.policy.hardware).for_inference()
-            self._setup, self._models = (
+            policy = load_policy(folder, self.models.policy.hardware).for_inference()
+            self._setup, self.models = (
                 replace(self._setup, policy=folder),
-                replace(self._models, policy=policy),
+                replace(self.models, policy=policy),
             )
+
+    def narrowed(self, start: State) -> State:
+        """With the likeliest of its facts, if it has more than the policy is used to."""
+        count, fitting = self._setup.retriever.facts, self.models.policy.vocabulary.fitting
+        if start.exhaustive or fitting(start.hypothesis, start.facts[:count]) == start.facts:
+            return start
+        ranker = Ranker(self._retriever, Index.uncached(start.facts, self._retriever))
+        (best,) = ranker.top([start.hypothesis], count)
+        return replace(start, facts=fitting(start.hypothesis, best))
+
+    @cached_property
+    def _retriever(self) -> Retriever:
+        return _load_retriever(self._setup)
 
     def __call__(self, starts: Sequence[State]) -> list[Found]:
         """With a corpus, each tree's facts are the retrieved ones."""
         if self._setup.corpus:
             starts = self._retrieved(starts)
             if self._setup.retriever.again:
-                drafts = Greedy()(starts, self._models)
+                drafts = Greedy()(starts, self.models)
                 starts = self._retrieved(
                     starts, [[s.conclusion for s in tree.steps[:-1]] for tree, _ in drafts]
                 )
         for start in starts:
-            self._models.policy.vocabulary.check_fits(start)
-        found = self._setup.search(starts, self._models)
+            self.models.policy.vocabulary.check_fits(start)
+        found = self._setup.search(starts, self.models)
         name = type(self._setup.search).__name__
         require(
             len(found) == len(starts) and all(isinstance(one, Found) for one in found),
@@ -66,7 +84,7 @@ class Solver:
         facts = self._ranker.top(
             [start.hypothesis for start in starts], self._setup.retriever.facts, conclusions
         )
-        fitting = self._models.policy.vocabulary.fitting
+        fitting = self.models.policy.vocabulary.fitting
         return [
             State(s.hypothesis, fitting(s.hypothesis, own), False)
             for s, own in zip(starts, facts, strict=True)

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import psutil
 
+from treeward.log import read_log
+
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 PATIENCE = 400
 
@@ -45,3 +47,7 @@ class Command:
         with suppress(psutil.NoSuchProcess):
             for process in [*self.process.children(recursive=True), self.process]:
                 process.kill()
+
+
+def rows(run, stage="ppo"):
+    return [row for row in read_log(run / "history.jsonl") if row["stage"] == stage]

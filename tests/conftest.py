@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from entailment import synthetic
 from entailment.dataset import read_split
+from treeward.cli import main
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -94,6 +95,35 @@ def tiny_albert(tmp_path_factory):
     folder = tmp_path_factory.mktemp("albert")
     AlbertModel(config).save_pretrained(folder)
     BertTokenizer(vocab={piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def toy(toy_root, tiny_t5, tmp_path_factory):
+    """A policy that has learned to write, but not to choose: its scorer's rate was 0."""
+    run = tmp_path_factory.mktemp("fit")
+    data = [f"data.root={toy_root}", "data.task=2", "policy.precision=fp32", "scoring.traces=0"]
+    model = [f"policy.model={tiny_t5}", "policy=overlap_only", "policy.tune_embeddings=true"]
+    rates = ["warm_start.rate=1e-2", "warm_start.head_rate=0", "warm_start.epochs=6"]
+    assert main(["fit", "policy", *data, *model, *rates, f"run_dir={run}"]) == 0
+    threads = ["cluster.actor_threads=1", "cluster.learner_threads=1"]
+    return [
+        "train",
+        *data,
+        *threads,
+        f"policy.folder={run / 'model'}",
+        "warm_start.epochs=0",
+        "ppo.supervised=0",
+    ]
+
+
+@pytest.fixture(scope="session")
+def tiny_nli(tiny_albert, tmp_path_factory):
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    folder, labels = tmp_path_factory.mktemp("nli"), {0: "entailment", 1: "other"}
+    AutoModelForSequenceClassification.from_pretrained(tiny_albert, id2label=labels).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(tiny_albert).save_pretrained(folder)
     return str(folder)
 
 

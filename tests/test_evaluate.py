@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cluster.ray_session import ALWAYS, PRIVATE
+from cluster.ray_session import ALWAYS, LOOPBACK, TOKEN
 from entailment import synthetic
 from entailment.dataset import read_split
 from entailment.notation import read_proof
@@ -41,7 +41,7 @@ def models(root, tiny_t5, tiny_albert, tmp_path_factory):
         "controller": [f"controller.model={tiny_albert}", f"model={runs / 'policy/model'}"],
         "retriever": [f"retriever.model={tiny_albert}", f"data.corpus={root / 'corpus.txt'}"],
     }.items():
-        data = [f"data.root={root}", "data.task=2", "data.limit=48"]
+        data = [f"data.root={root}", "data.task=2", "data.limit=48", "scoring.traces=0"]
         assert main(["fit", part, *data, *settings, f"run_dir={runs / part}"]) == 0
     return {part: runs / part / "model" for part in ("policy", "controller", "retriever")}
 
@@ -52,7 +52,7 @@ def head(tmp_path):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    environment = ALWAYS | PRIVATE | {"RAY_AUTH_TOKEN": secrets.token_hex(32)}
+    environment = ALWAYS | LOOPBACK | TOKEN | {"RAY_AUTH_TOKEN": secrets.token_hex(32)}
     (home := tmp_path / "home").mkdir()
     (home / "ray_bootstrap_config.yaml").write_text("{}\n")
     options = [
@@ -83,7 +83,7 @@ def test_results_depend_on_neither_workers_nor_their_deaths_nor_interruptions(
     start, root, models, head, tmp_path
 ):
     folders = [f"model={models['policy']}", f"controller.folder={models['controller']}"]
-    job = ["evaluate", f"data.root={root}", "data.task=2", "search=hybrid", *folders]
+    job = ["evaluate", f"data.root={root}", "data.task=2", "search=hybrid", "scoring.traces=0", *folders]
     rough, calm = tmp_path / "rough", tmp_path / "calm"
     command = start(*job, "workers.count=2", f"run_dir={rough}")
     command.until(lambda: parts(rough))
@@ -100,7 +100,7 @@ def test_results_depend_on_neither_workers_nor_their_deaths_nor_interruptions(
     command.finish(130)
 
     address, environment = head
-    assert "has 1 of the resource search_worker free" in start(
+    assert "need 2 of the resource search_worker, and 1 are left" in start(
         *job, f"workers.address={address}", "workers.count=2", f"run_dir={calm}", **environment
     ).finish(1)
     on_cluster = start(*job, f"workers.address={address}", f"run_dir={calm}", **environment)
@@ -109,7 +109,7 @@ def test_results_depend_on_neither_workers_nor_their_deaths_nor_interruptions(
     assert len(parts(calm)) == 25 and parts(calm) == parts(rough)
     for name in ("predictions.tsv", "metrics.json", "table.md", "table.csv", "table.tex", "table.json"):
         assert (calm / name).read_text() == (rough / name).read_text()
-    assert "Search traces" in (calm / "report.html").read_text()
+    assert "The search: " in (calm / "report.html").read_text()
 
 
 def test_task_3_with_our_retrieval_and_a_users_search_exports_what_it_scored(
@@ -145,10 +145,9 @@ def test_task_3_with_our_retrieval_and_a_users_search_exports_what_it_scored(
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [
-        ([], "Set model to a policy's folder"),
         (["model={controller}"], "holds a controller model, not a policy model"),
         (["model={policy}/.."], "Did you mean"),
-        (["model={policy}", "search=speh"], "Set controller.folder"),
+        (["model={policy}", "search=speh", "controller.folder=absent"], "controller.folder: "),
         (["model={policy}", "search=speh", "search.beam=0"], "search.beam must be"),
         (["model={policy}", "retriever.folder={retriever}"], "data.task=3"),
         (["follow=absent"], "not a run's folder"),
@@ -168,9 +167,9 @@ def test_prove_answers_in_the_users_own_words(models, tmp_path, capsys, source):
     command += ["--model", str(models["policy"]), "--controller", str(models["controller"])]
     command += ["--retriever", str(models["retriever"])]
     capsys.readouterr()
-    assert main([*command, "--json"]) == 0
+    assert main([*command, "--json"]) in (0, 3)
     result = json.loads(capsys.readouterr().out)
     assert sorted(result["facts"].values()) == sorted(facts) and read_proof(result["proof"], result["facts"])
-    assert main(command) == 0
+    assert main(command) == (0 if result["supported"] else 3)
     drawn = capsys.readouterr().out
-    assert drawn.startswith("Bab can fly.\n") and "└── " in drawn and "\x1b" not in drawn
+    assert "Bab can fly.  [" in drawn and "└── " in drawn and "\x1b" not in drawn

@@ -149,7 +149,7 @@ def test_a_folder_of_format_1_still_opens():
 def test_a_later_format_or_another_folder_is_refused(policy, tmp_path):
     with pytest.raises(InputError, match="not a Treeward model folder"):
         load_policy(tmp_path, policy.hardware)
-    (tmp_path / MANIFEST).write_text('{"format_version": 2}')
+    (tmp_path / MANIFEST).write_text('{"format_version": 99}')
     with pytest.raises(InputError, match="Upgrade Treeward"):
         load_policy(tmp_path, policy.hardware)
 

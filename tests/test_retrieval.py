@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from entailment.config import DataConfig
-from entailment.corpus import Coverage, coverage, distinct, read_sentences
+from entailment.coverage import Coverage, coverage
 from entailment.dataset import read_split
 from entailment.errors import InputError
+from entailment.sentences import distinct, read_sentences
 from modeling.hardware import Hardware
 from modeling.retrieval.config import MODEL
 from modeling.retrieval.index import Index

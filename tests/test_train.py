@@ -6,33 +6,10 @@ import re
 import signal
 
 import psutil
-import pytest
+from commands import rows
 
 from treeward.cli import main
 from treeward.log import read_log
-
-
-@pytest.fixture(scope="module")
-def toy(toy_root, tiny_t5, tmp_path_factory):
-    """A policy that has learned to write, but not to choose: its scorer's rate was 0."""
-    run = tmp_path_factory.mktemp("fit")
-    data = [f"data.root={toy_root}", "data.task=2", "policy.precision=fp32"]
-    model = [f"policy.model={tiny_t5}", "policy=overlap_only", "policy.tune_embeddings=true"]
-    rates = ["warm_start.rate=1e-2", "warm_start.head_rate=0", "warm_start.epochs=6"]
-    assert main(["fit", "policy", *data, *model, *rates, f"run_dir={run}"]) == 0
-    threads = ["cluster.actor_threads=1", "cluster.learner_threads=1"]
-    return [
-        "train",
-        *data,
-        *threads,
-        f"policy.folder={run / 'model'}",
-        "warm_start.epochs=0",
-        "ppo.supervised=0",
-    ]
-
-
-def rows(run, stage="ppo"):
-    return [row for row in read_log(run / "history.jsonl") if row["stage"] == stage]
 
 
 def test_reward_rises_on_loopback_alone(start, toy, toy_root, tmp_path, capsys):
@@ -42,7 +19,7 @@ def test_reward_rises_on_loopback_alone(start, toy, toy_root, tmp_path, capsys):
         *toy, *ppo, "evaluation.every=12", "evaluation.probe=32", "models.chunker=rules", f"run_dir={run}"
     )
     command.until(lambda: rows(run))
-    follower = start("evaluate", *toy[1:4], f"follow={run}", "workers.count=1", f"run_dir={tmp_path / 'f'}")
+    follower = start("evaluate", *toy[1:5], f"follow={run}", "workers.count=1", f"run_dir={tmp_path / 'f'}")
     family = [command.process, *command.process.children(recursive=True)]
     names = [" ".join(one.info["cmdline"]) for one in psutil.process_iter(["cmdline"]) if one in family]
     assert sum("reward_servers.serving.child" in name for name in names) == 4
@@ -57,6 +34,9 @@ def test_reward_rises_on_loopback_alone(start, toy, toy_root, tmp_path, capsys):
     before, after = rows(run, "evaluation")
     assert after["train_return"] > before["train_return"] + 0.4 and after["steps_f1"] > before["steps_f1"]
     assert all(row["logp_gap"] < 1e-4 and row["lag"] == row["dropped"] == 0 for row in rows(run))
+    updates = rows(run)
+    assert [row["actor_weights"] for row in updates[1:]] == [row["weights"] for row in updates[:-1]]
+    assert len({row["weights"] for row in updates}) == len(updates)
     qualities = [
         step["breakdown"].get("q", 0) for e in read_log(run / "episodes.jsonl") for step in e["steps"]
     ]
@@ -87,14 +67,16 @@ def test_a_synchronous_run_repeats_from_its_seed_across_an_interruption(start, t
         "reward=fixed",
         "ppo.updates=12",
         "ppo.problems=24",
-        "ppo.checkpoint_seconds=0",
         "evaluation.probe=8",
     ]
     whole, parts = (start(*settings, f"run_dir={tmp_path / name}") for name in ("whole", "parts"))
     parts.until(lambda: len(rows(tmp_path / "parts")) >= 3)
+    family = parts.process.children(recursive=True)
     parts.process.send_signal(signal.SIGTERM)
     parts.finish(130)
-    assert "Resuming after update" in start(*settings, f"run_dir={tmp_path / 'parts'}").finish()
+    assert not psutil.wait_procs(family, timeout=30)[1]
+    resumed = f"Resuming after update {len(rows(tmp_path / 'parts'))}\n"
+    assert resumed in start(*settings, f"run_dir={tmp_path / 'parts'}").finish()
     whole.finish()
 
     def measured(name):
@@ -104,8 +86,8 @@ def test_a_synchronous_run_repeats_from_its_seed_across_an_interruption(start, t
     assert "Starting the learners" not in start(*settings, f"run_dir={tmp_path / 'whole'}").finish()
 
 
-def test_own_reward_with_lag_while_replicas_come_and_go(start, toy, tmp_path):
-    replicas = [start("serve", "nli", "server.port=0") for _ in range(2)]
+def test_own_reward_with_lag_while_replicas_come_and_go(start, toy, tiny_nli, tmp_path):
+    replicas = [start("serve", "nli", f"models.nli={tiny_nli}", "server.port=0") for _ in range(2)]
     first, second = (r.until(lambda r=r: re.search(r"127\.0\.0\.1:\d+", r.output))[0] for r in replicas)
     run, endpoints = tmp_path / "run", tmp_path / "endpoints.json"
     endpoints.write_text(json.dumps({"nli": first}))

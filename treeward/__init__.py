@@ -1,1 +1,23 @@
 """Treeward: distributed reinforcement learning of entailment trees."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from entailment.errors import InputError
+    from treeward.explanation import Explanation
+    from treeward.prover import Prover
+
+__all__ = ["Explanation", "InputError", "Prover"]
+_HOMES = {
+    "Explanation": "treeward.explanation",
+    "InputError": "entailment.errors",
+    "Prover": "treeward.prover",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """On first use, so that the command line starts without torch."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'treeward' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -13,7 +13,7 @@ from reward_servers.roles import Role
 from treeward import check, prove, report, score
 from treeward.console import note
 
-PARTS = ("policy", "controller", "retriever", "relation", "monotonicity")
+PARTS = ("policy", "controller", "retriever", "verifier", "relation", "monotonicity")
 OVERRIDES = "Hydra overrides, such as data=entailmentbank data.task=2 ppo.updates=40"
 
 

@@ -25,7 +25,7 @@ from treeward.page import write_report
 from treeward.run_folder import HARDWARE, MANIFEST, open_run
 from treeward.score import load_similarity
 from treeward.searches import PART, Searches
-from treeward.table import Table, markdown, write_tables
+from treeward.table import Table, markdown
 
 if TYPE_CHECKING:
     from cluster.search_pool import SearchPool
@@ -36,6 +36,7 @@ FOLLOWERS_NICENESS = 19
 def run(config: Config) -> None:
     address = prepare_ray(config.workers.address or config.cluster.address)
     split, setup = config.data.load(config.data.split), _setup(config)
+    config = _naming_shipped(config, setup)
     name = getattr(setup.search, "name", type(setup.search).__name__.lower())
     fits = setup.search.needs_controller and config.controller.folder == "fit"
     train = config.data.load_training() if fits else None
@@ -81,9 +82,7 @@ def run(config: Config) -> None:
         else:
             for update, model in checkpoints_of(setup.policy, folder):
                 searched(model, folder / f"update-{update}")
-                write_tables(
-                    folder, tables := [metric_table(Heading.of(split, similarity.name), _followed(folder))]
-                )
+                tables = [metric_table(Heading.of(split, similarity.name), _followed(folder))]
                 write_report(folder, tables)
             require(_followed(folder), f"The run in {config.follow} has stopped before its first checkpoint.")
         print(f"\n{markdown(tables)}\n", flush=True)
@@ -116,6 +115,13 @@ def _setup(config: Config) -> SolverSetup:
     return SolverSetup(
         search, policy, controller, corpus, retriever, config.policy.device, config.policy.precision
     )
+
+
+def _naming_shipped(config: Config, setup: SolverSetup) -> Config:
+    """So that the run's identity holds these models too."""
+    controller = config.controller.folder or ("shipped" if setup.controller else None)
+    model = config.model or (None if config.follow else "shipped")
+    return replace(config, model=model, controller=replace(config.controller, folder=controller))
 
 
 def _sections(setup: SolverSetup, fits: bool) -> list[str]:

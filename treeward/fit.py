@@ -1,10 +1,10 @@
 """`treeward fit PART`: supervised training of one model, in this process."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from configs.schema import Config
-from entailment.corpus import coverage
+from entailment.coverage import coverage
 from entailment.textfile import write_whole
 from modeling.manifest import model_folder
 from treeward.console import note
@@ -18,7 +18,13 @@ def run(part: str, config: Config) -> None:
     if part in ("relation", "monotonicity"):
         _fit_classifier(part, config)
     else:
-        {"policy": _fit_policy, "controller": _fit_controller, "retriever": _fit_retriever}[part](config)
+        fits = {
+            "policy": _fit_policy,
+            "controller": _fit_controller,
+            "retriever": _fit_retriever,
+            "verifier": _fit_verifier,
+        }
+        fits[part](config)
 
 
 def _fit_classifier(part: str, config: Config) -> None:
@@ -42,6 +48,7 @@ def _fit_policy(config: Config) -> None:
 
 
 def _fit_controller(config: Config) -> None:
+    config = replace(config, model=config.model or "shipped")
     policy, train = model_folder(config.model, "model", "policy"), config.data.load_training()
     with open_run(
         "fit controller",
@@ -53,6 +60,17 @@ def _fit_controller(config: Config) -> None:
 
         fit_controller(config, policy, train.problems, folder, folder / "model")
         note(f"Use it with controller.folder={folder / 'model'}")
+
+
+def _fit_verifier(config: Config) -> None:
+    train = config.data.load_training()
+    with open_run(
+        "fit verifier", config, ("data", "verifier", "verifier_training", *HARDWARE), train.files
+    ) as folder:
+        from treeward.stages import fit_verifier
+
+        fit_verifier(config, train.problems, folder, folder / "model")
+        note(f"Use it with treeward prove --verifier {folder / 'model'}")
 
 
 def _fit_retriever(config: Config) -> None:

@@ -1,6 +1,7 @@
-"""`report.html`: a run's tables, learning curves and search traces, in one self-contained page."""
+"""`report.html`: a run's tables, learning curves and problems, in one self-contained page."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,13 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from entailment.errors import InputError
+from entailment.textfile import write_whole
+from reward_servers.model_config import ModelsConfig
+from treeward.cases import KINDS, Case
+from treeward.console import note
 from treeward.log import HISTORY, read_log
-from treeward.table import Table
+from treeward.table import Table, write_tables
 
 CURVES = (
     ("warm_start", "selection_loss", "Warm start: choosing premises (loss)"),
@@ -21,7 +27,7 @@ CURVES = (
     ("ppo", "entropy", "Entropy"),
     ("ppo", "value_loss", "Value loss"),
 )
-MAX_POINTS, MAX_TRACES = 60, 40
+MAX_POINTS = 60
 
 
 @dataclass(frozen=True)
@@ -33,19 +39,44 @@ class Curve:
     values: tuple[float, float]
 
 
-def write_report(run: Path, tables: Sequence[Table], searches: Sequence[Mapping[str, Any]] = ()) -> None:
-    """Of the `searches`, the first that have more than one round are shown."""
-    traced = [search for search in searches if len(search["trace"]) > 1][:MAX_TRACES]
+def write_report(run: Path, tables: Sequence[Table], cases: Sequence[Case] = (), traces: int = 0) -> None:
+    """The tables in each format, and the page. So many conclusions get a natural-logic trace."""
+    write_tables(run, tables)
     history, curves = read_log(run / HISTORY), []
     for stage, name, title in CURVES:
         rows = [(row["step"], row[name]) for row in history if row["stage"] == stage and name in row]
         if len(rows) > 1:
             curves.append(_curve(title, np.array(rows)))
-    templates = jinja2.Environment(loader=jinja2.PackageLoader("treeward", ""), autoescape=True)
-    page = templates.get_template("page.html").render(
-        name=run.name, tables=tables, curves=curves, searches=traced
+    counts = Counter(kind for case in cases for kind in case.kinds)
+    page = rendered(
+        "report.html",
+        name=run.name,
+        tables=tables,
+        curves=curves,
+        cases=cases,
+        kinds={kind: counts[kind] for kind in KINDS if counts[kind]},
+        proofs=_traced([pair for case in cases for pair in case.conclusions][:traces]),
     )
-    (run / "report.html").write_text(page, encoding="utf-8")
+    write_whole(run / "report.html", page)
+
+
+def rendered(template: str, **values: Any) -> str:
+    templates = jinja2.Environment(loader=jinja2.PackageLoader("treeward", "pages"), autoescape=True)
+    return templates.get_template(template).render(**values)
+
+
+def _traced(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], object]:
+    """With the small models at any scale. A finished run is not failed for the sake of its page."""
+    if not pairs:
+        return {}
+    from reward_servers.models.loading import LocalModels
+    from reward_servers.natural_logic import prove
+
+    try:
+        return dict(zip(pairs, prove(LocalModels(ModelsConfig(chunker="rules")), pairs), strict=True))
+    except InputError as error:
+        note(f"The report has no natural-logic traces. {error}")
+        return {}
 
 
 def _curve(title: str, rows: np.ndarray) -> Curve:

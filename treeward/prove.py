@@ -2,78 +2,107 @@
 
 import argparse
 import json
+import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from entailment.corpus import read_sentences
 from entailment.errors import require
-from entailment.notation import proof_of
-from entailment.state import State
-from entailment.tree import Tree, wording
+from entailment.rows import Row, read_rows
+from entailment.sentences import read_sentences
+from entailment.textfile import STANDARD_INPUT
 from modeling.manifest import model_folder
-from modeling.retrieval.config import RetrieverConfig
-from treeward.console import note, printable, progress
+from treeward.console import printable, progress
+from treeward.explanation import Explanation, page_of
+from treeward.question import Question
+
+NOT_SUPPORTED = 3
+"""The exit status for one hypothesis. A batch that was answered exits with 0."""
+FORMATS: dict[str, Callable[[Explanation], str]] = {
+    "tree": repr,
+    "json": lambda one: json.dumps(one.to_dict()),
+    "proof": lambda one: printable(one.proof),
+    "dot": Explanation.to_dot,
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("hypothesis", metavar="HYPOTHESIS")
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("--facts", type=Path, metavar="FILE", help="up to 100 sentences, one on each line")
-    source.add_argument("--corpus", type=Path, metavar="FILE", help="any number of them, to retrieve from")
-    parser.add_argument("--model", metavar="FOLDER", help="a policy, as `train` writes it")
-    parser.add_argument("--controller", metavar="FOLDER", help="what `fit controller` wrote")
+    parser.add_argument("hypothesis", nargs="?", metavar="HYPOTHESIS")
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument(
+        "--facts", type=Path, metavar="FILE", help="a list, CSV or JSON Lines (default: standard input)"
+    )
+    source.add_argument(
+        "--corpus", type=Path, metavar="FILE", help="the same, of any size; its index is cached"
+    )
+    source.add_argument(
+        "--problems", type=Path, metavar="FILE.jsonl", help="a hypothesis and facts on each line"
+    )
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--format", choices=[*FORMATS, "html"], default="tree")
+    output.add_argument(
+        "--json", dest="format", action="store_const", const="json", help="short for --format json"
+    )
+    parser.add_argument(
+        "--use-every-fact", action="store_true", help="all the facts belong in the tree, as in Task 1"
+    )
     parser.add_argument(
         "--search",
         choices=("greedy", "metgen", "speh", "hybrid"),
-        help="default: hybrid with a controller, else greedy",
+        help="default: hybrid with a --controller, else greedy",
     )
     parser.add_argument(
-        "--retriever",
-        default=RetrieverConfig.model,
-        metavar="MODEL",
-        help="what `fit retriever` wrote, or an embedding model (default: %(default)s)",
+        "--model", metavar="FOLDER", help="a policy, in place of the one that comes with Treeward"
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    for part in ("controller", "retriever", "verifier"):
+        parser.add_argument(f"--{part}", metavar="FOLDER", help=f"what `fit {part}` wrote")
+    parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto")
 
 
 def run(args: argparse.Namespace) -> int:
-    from configs.loading import build_search, load_config
-    from search.base import SolverSetup
+    questions, corpus = _questions(args), read_sentences(args.corpus) if args.corpus else []
+    for option, kind in (("model", "policy"), ("controller", "controller"), ("verifier", "verifier")):
+        model_folder(getattr(args, option), f"--{option}", kind)  # before torch takes its time
 
-    hypothesis = " ".join(args.hypothesis.split())
-    require(wording(hypothesis), "The hypothesis has no words.")
-    require(hypothesis == hypothesis.encode(errors="replace").decode(), "The hypothesis is not UTF-8 text.")
-    sentences = read_sentences(args.facts or args.corpus)
-    search = build_search(
-        load_config([f"search={args.search or ('hybrid' if args.controller else 'greedy')}"])
-    )
-    policy = model_folder(args.model, "--model", "policy")
-    controller = (
-        model_folder(args.controller, "--controller", "controller") if search.needs_controller else None
-    )
-    corpus, facts = (sentences, ()) if args.corpus else ((), tuple(sentences))
-    setup = SolverSetup(
-        search, policy, controller, corpus, RetrieverConfig(model=args.retriever), "auto", "auto"
-    )
+    from treeward.prover import Prover
 
-    from search.solver import Solver
-
+    options = {
+        name: getattr(args, name) for name in ("search", "controller", "retriever", "verifier", "device")
+    }
     with progress("Indexing") as advance:
-        solver = Solver(setup, lambda done: advance(done, len(corpus), ""))
-    ((tree, _),) = solver([State(hypothesis, facts, exhaustive=False)])
-    if args.json:
-        facts_by_label = {f"sent{number}": fact for number, fact in enumerate(tree.facts, 1)}
-        print(json.dumps({"id": "1", "proof": proof_of(tree, list(facts_by_label)), "facts": facts_by_label}))
-    else:
-        print(*_drawn(tree, len(tree.sentences) - 1), sep="\n")
-    note("This is the best tree that the search found. Its steps have not been checked.")
-    return 0
+        prover = Prover(
+            args.model,
+            corpus=corpus,
+            use_every_fact=args.use_every_fact,
+            indexing=lambda done: advance(done, len(corpus), ""),
+            **options,
+        )
+    answers = []
+    for answer in prover.answer(questions):
+        answers.append(answer)
+        if args.problems and args.format == "tree":
+            print(f"\n== {printable(answer.id)}")
+        if args.format in FORMATS:
+            print(FORMATS[args.format](answer), flush=True)
+    if args.format == "html":
+        print(page_of(answers).encode("ascii", "xmlcharrefreplace").decode())
+    return 0 if args.problems or answers[0].supported else NOT_SUPPORTED
 
 
-def _drawn(tree: Tree, number: int) -> list[str]:
-    lines, index = [printable(tree.sentences[number])], number - len(tree.facts)
-    premises = tree.steps[index].premises if index >= 0 else ()
-    for premise in premises:
-        head, *rest = _drawn(tree, premise)
-        branch, stem = ("└── ", "    ") if premise == premises[-1] else ("├── ", "│   ")
-        lines += [branch + head, *(stem + line for line in rest)]
-    return lines
+def _questions(args: argparse.Namespace) -> list[Question]:
+    require(
+        (args.hypothesis is None) == bool(args.problems),
+        "Give either a hypothesis in quotes, or --problems FILE.",
+    )
+    if args.problems:
+        return list(map(_question, read_rows(args.problems, with_proofs=False, check=_question)))
+    require(
+        args.facts or args.corpus or not sys.stdin.isatty(),
+        "Give the facts with --facts FILE, or pipe them in.",
+    )
+    return [
+        Question.of(args.hypothesis, None if args.corpus else read_sentences(args.facts or STANDARD_INPUT))
+    ]
+
+
+def _question(row: Row) -> Question:
+    return Question.of(row.hypothesis, row.facts, row.id)

@@ -15,7 +15,7 @@ from treeward.metric_tables import metric_table
 from treeward.outcome import OUTCOME, Outcome, read_outcome
 from treeward.page import write_report
 from treeward.run_folder import MANIFEST
-from treeward.table import Table, markdown, write_tables
+from treeward.table import Table, markdown
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,6 @@ def run(args: argparse.Namespace) -> int:
             args.out.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"Cannot write to {args.out}: {error.strerror}.") from error
-        write_tables(args.out, tables)
         write_report(args.out, tables)
     print(json.dumps([table.described() for table in tables]) if args.json else markdown(tables))
     return 0

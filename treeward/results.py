@@ -11,11 +11,12 @@ from entailment.predictions import write_predictions
 from entailment.similarity import Similarity
 from entailment.textfile import write_whole
 from entailment.tree import Tree
+from treeward.cases import cases_of
 from treeward.console import note
 from treeward.metric_tables import Heading, metric_table
 from treeward.outcome import write_outcome
 from treeward.page import write_report
-from treeward.table import Table, markdown, write_tables
+from treeward.table import Table, markdown
 
 
 def proofs_of(split: Split, trees: Sequence[Tree]) -> list[str]:
@@ -53,7 +54,8 @@ def publish(
     tables = [dev] if dev else []
     if not dev or split.name != "dev":
         tables.append(metric_table(Heading.of(split, similarity.name), {"exported model": problems}))
-    write_report(run, tables)
-    write_tables(run, tables)
+    write_report(
+        run, tables, cases_of(split, list(map(official.Prediction, proofs)), problems), config.scoring.traces
+    )
     print(f"\n{markdown(tables)}\n", flush=True)
     note(f"Run folder: {run}")

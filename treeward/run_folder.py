@@ -22,6 +22,7 @@ from configs.schema import Config
 from entailment.checksum import checksum, digest
 from entailment.errors import InputError, require
 from entailment.textfile import write_whole
+from modeling.manifest import SHIPPED
 from treeward.console import note
 
 FORMAT_VERSION = 1
@@ -34,6 +35,7 @@ OPERATIONAL = (
     "data.url",
     "data.split",
     "data.corpus",
+    "scoring.traces",
     "*_threads",
     "*.checkpoint_seconds",
     "*.token_budget",
@@ -48,6 +50,9 @@ HARDWARE = ("policy.device", "policy.precision")
 """Where the controller and the retriever run too."""
 FOLDERS = ("model", "*.folder", "retriever.model", "*.data", "models.*")
 """Settings that may name a folder, whose contents are then part of the run's identity."""
+SHIPPED_KINDS = {"model": "policy"} | {
+    f"{kind}.folder": kind for kind in ("policy", "controller", "retriever")
+}
 
 
 @contextmanager
@@ -65,6 +70,8 @@ def open_run(
         OmegaConf.update(settings, section, reduce(getitem, section.split("."), everything))
     identity = _defining({"command": command, **_flattened(cast(dict, OmegaConf.to_container(settings)))})
     for key, value in list(identity.items()):
+        if key in SHIPPED_KINDS and value == "shipped":
+            value = str(SHIPPED / SHIPPED_KINDS[key])
         if _matches(key, FOLDERS) and isinstance(value, str) and Path(value).expanduser().is_dir():
             identity[f"the checksum of {key}"] = checksum(Path(value).expanduser())
     identity |= {"/".join(path.parts[-2:]): checksum(path) for path in data}

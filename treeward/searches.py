@@ -7,21 +7,23 @@ from pathlib import Path
 from typing import Any
 
 from entailment.config import ScoringConfig
-from entailment.corpus import coverage
+from entailment.coverage import coverage
 from entailment.dataset import Split
 from entailment.metrics import metrics_json
 from entailment.notation import proof_of
 from entailment.official import Prediction, score
 from entailment.predictions import write_json_predictions, write_predictions
+from entailment.rows import numbered
 from entailment.similarity import Similarity
 from entailment.state import State
 from entailment.textfile import write_whole
 from search.base import Found
+from treeward.cases import cases_of
 from treeward.log import read_log
 from treeward.metric_tables import Heading, interval_table, size_table
 from treeward.page import write_report
 from treeward.published import published_table
-from treeward.table import Table, write_tables
+from treeward.table import Table
 
 PART = 16
 """Problems that are searched together. Rounding depends on the batch, so the number of workers may not."""
@@ -41,9 +43,7 @@ class Searches:
     def add(self, part: int, found: Sequence[Found]) -> None:
         lines = []
         for problem, (tree, trace) in zip(self._parts[part], found, strict=True):
-            labels = (
-                [f"sent{n}" for n in range(1, len(tree.facts) + 1)] if self._retrieves else problem.labels
-            )
+            labels = list(numbered(tree.facts)) if self._retrieves else problem.labels
             record = {
                 "id": problem.id,
                 "hypothesis": problem.hypothesis,
@@ -75,8 +75,8 @@ class Searches:
             size_table(split, problems),
             *filter(None, [published_table(split, scoring, name, problems)]),
         ]
-        write_tables(folder, tables)
-        write_report(folder, tables, records)
+        cases = cases_of(split, predictions, problems, [record["trace"] for record in records])
+        write_report(folder, tables, cases, scoring.traces)
         return tables
 
     def _covered(self, records: Sequence[dict[str, Any]]) -> str:

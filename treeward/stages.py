@@ -26,6 +26,8 @@ from reward_servers.fitting.relation import RelationFit
 from search.controller.objective import ControllerFit
 from search.controller.paths import gold_paths, whole_starts
 from search.controller.storage import create_controller, save_controller
+from search.verifier.model import Verifier
+from search.verifier.objective import VerifierFit
 from treeward.console import note, progress
 from treeward.history import History
 
@@ -99,6 +101,16 @@ def fit_retriever(
     _supervise(
         "retriever", objective, training, config.seed, run, lambda: save_retriever(embedder, train, model)
     )
+
+
+def fit_verifier(config: Config, train: Sequence[Problem], run: Path, model: Path) -> None:
+    if _finished("verifier", model):
+        return
+    torch.manual_seed(config.seed)
+    hardware = Hardware.choose(config.policy.device, config.policy.precision)
+    verifier = Verifier.untrained(config.verifier.base, hardware, config.verifier.lora_rank)
+    objective, training = VerifierFit(verifier, train), config.verifier_training
+    _supervise("verifier", objective, training, config.seed, run, lambda: verifier.export(model))
 
 
 def resume_point(checkpoints: Checkpoints) -> int:

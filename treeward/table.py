@@ -78,7 +78,11 @@ def write_tables(folder: Path, tables: Sequence[Table]) -> None:
     write_whole(folder / "table.md", markdown(tables))
     write_whole(folder / "table.tex", "\n\n".join(table.latex() for table in tables))
     write_whole(folder / "table.json", json.dumps([table.described() for table in tables], indent=2))
-    records = [{"table": one.title, **record} for one in tables for record in one.records()]
+    records = [
+        {"table": one.title, **record, "row": _inert(str(record["row"]))}
+        for one in tables
+        for record in one.records()
+    ]
     text = io.StringIO()
     writer = csv.DictWriter(
         text, list({key: None for record in records for key in record}), lineterminator="\n"
@@ -86,3 +90,8 @@ def write_tables(folder: Path, tables: Sequence[Table]) -> None:
     writer.writeheader()
     writer.writerows(records)
     write_whole(folder / "table.csv", text.getvalue())
+
+
+def _inert(name: str) -> str:
+    """A row is named for overrides such as `+reward.fee=2`, which a spreadsheet would run as a formula."""
+    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name

@@ -26,6 +26,10 @@ class Index:
     lexicon: Lexicon
 
     @classmethod
+    def uncached(cls, sentences: Sequence[str], retriever: Retriever) -> Self:
+        return cls(sentences, retriever.embed(sentences), Lexicon.of(sentences))
+
+    @classmethod
     def of(
         cls, sentences: Sequence[str], retriever: Retriever, advance: Callable[[int], None] = lambda _: None
     ) -> Self:

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from entailment.tree import wording
 from modeling.lexicon import stems
+from modeling.manifest import leaf_key
 from modeling.retrieval.index import Index
 from modeling.retrieval.retriever import Retriever
 
@@ -101,7 +102,7 @@ class Ranker:
         if not self._trees_of:
             return torch.zeros(len(sentences))
         nearness = (SHARPNESS * self._retriever.hypotheses @ query).softmax(0).tolist()
-        votes = [sum(nearness[tree] for tree in self._trees_of.get(wording(one), ())) for one in sentences]
+        votes = [sum(nearness[tree] for tree in self._trees_of.get(leaf_key(one), ())) for one in sentences]
         return (torch.tensor(votes) + 0.01).log()
 
     def _share(self, words: set[str], among: set[str]) -> float:

@@ -11,11 +11,12 @@ from torch import Tensor
 from entailment.problem import Problem
 from entailment.tree import wording
 from modeling.embeddings import Embedder
-from modeling.folder import read_model, replacing, write_model
+from modeling.encoder import WHOLE, apply_difference, source_of
+from modeling.folder import read_model, replacing, write_model, write_pretrained
 from modeling.hardware import Hardware
-from modeling.manifest import MANIFEST
+from modeling.manifest import MANIFEST, leaf_key
 
-KIND, ENCODER = "retriever", "encoder"
+KIND = "retriever"
 TOKEN_BUDGET = 4096
 
 
@@ -24,7 +25,7 @@ class Retriever:
     embedder: Embedder
     hypotheses: Tensor = field(default_factory=lambda: torch.zeros(0))  # [T, D]
     leaves: Sequence[Sequence[str]] = ()
-    """The wording of each remembered hypothesis's leaves."""
+    """The keys of each remembered hypothesis's leaves."""
 
     @classmethod
     def load(cls, name: str, hardware: Hardware) -> Self:
@@ -32,8 +33,9 @@ class Retriever:
         if not ((folder := Path(name).expanduser()) / MANIFEST).is_file():
             return cls(Embedder(name, hardware, TOKEN_BUDGET))
         settings, weights = read_model(folder, KIND)
-        embedder = Embedder(str(folder / ENCODER), hardware, TOKEN_BUDGET)
-        return cls(embedder, weights["hypotheses"], settings["leaves"])
+        embedder = Embedder(source_of(folder), hardware, TOKEN_BUDGET)
+        apply_difference(embedder.model, folder)
+        return cls(embedder, weights["hypotheses"].float(), settings["leaves"])
 
     def embed(self, texts: Sequence[str]) -> Tensor:
         return self.embedder(list(map(wording, texts)))
@@ -42,9 +44,9 @@ class Retriever:
 def save_retriever(embedder: Embedder, problems: Sequence[Problem], folder: Path) -> None:
     hypotheses = Retriever(embedder).embed([problem.hypothesis for problem in problems])
     with replacing(folder) as draft:
-        embedder.model.save_pretrained(draft / ENCODER)
-        embedder.tokenizer.save_pretrained(draft / ENCODER)
-        write_model(draft, KIND, {"leaves": list(map(leaves_of, problems))}, {"hypotheses": hypotheses})
+        write_pretrained(draft / WHOLE, embedder.model, embedder.tokenizer)
+        leaves = [list(map(leaf_key, leaves_of(problem))) for problem in problems]
+        write_model(draft, KIND, {"leaves": leaves}, {"hypotheses": hypotheses})
 
 
 def leaves_of(problem: Problem) -> list[str]:

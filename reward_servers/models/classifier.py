@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
@@ -33,6 +33,10 @@ class Classifier(nn.Module):
         nn.init.zeros_(self.heads.weight)
         nn.init.zeros_(self.heads.bias)
         self.fingerprint = ""
+        self.adopt(pretrained)
+
+    def adopt(self, pretrained: Any) -> None:
+        """For a model that keeps more of its base than the encoder."""
 
     @classmethod
     def untrained(cls, base: str, hardware: Hardware, rank: int) -> Self:

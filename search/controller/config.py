@@ -8,7 +8,7 @@ from entailment.errors import require
 @dataclass(kw_only=True)
 class ControllerConfig:
     folder: str | None = None
-    """For `evaluate`: what `fit controller` wrote, or `fit` to train one first with the settings below."""
+    """For `evaluate`: what `fit controller` wrote, or `fit` to train one first. By default the shipped."""
     model: str = "sentence-transformers/all-MiniLM-L6-v2"
     """An ALBERT or a BERT, by hub name or folder."""
     overlap: bool = True

@@ -9,14 +9,15 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from entailment.errors import require
 from entailment.problem import Problem
-from modeling.folder import read_model, replacing, write_model
+from modeling.encoder import WHOLE, apply_difference, source_of
+from modeling.folder import read_model, replacing, write_model, write_pretrained
 from modeling.hardware import Hardware
 from modeling.lexicon import Lexicon
 from modeling.pretrained import load_pretrained
 from search.controller.config import ControllerConfig
 from search.controller.model import Controller, Shape
 
-KIND, ENCODER = "controller", "encoder"
+KIND = "controller"
 
 
 def create_controller(
@@ -31,15 +32,15 @@ def create_controller(
 
 def save_controller(controller: Controller, folder: Path) -> None:
     with replacing(folder) as draft:
-        controller.encoder.save_pretrained(draft / ENCODER)
-        controller.reader.tokenizer.save_pretrained(draft / ENCODER)
+        write_pretrained(draft / WHOLE, controller.encoder, controller.reader.tokenizer)
         controller.lexicon.save(draft)
         write_model(draft, KIND, asdict(controller.shape), controller.heads.state_dict())
 
 
 def load_controller(folder: Path, hardware: Hardware) -> Controller:
     settings, weights = read_model(folder, KIND)
-    controller = _build(str(folder / ENCODER), Lexicon.load(folder), Shape(**settings), hardware)
+    controller = _build(source_of(folder), Lexicon.load(folder), Shape(**settings), hardware)
+    apply_difference(controller.encoder, folder)
     fits = weights.keys() == controller.heads.state_dict().keys()
     require(fits, f"The weights in {folder} do not fit its settings.")
     controller.heads.load_state_dict(weights)

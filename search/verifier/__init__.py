@@ -1,0 +1,1 @@
+"""Judges whether a tree supports its hypothesis."""
