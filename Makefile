@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/treeward train $(ARGS)
 
 test: .venv/installed
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 bench: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from cluster.ray_session import prepare_ray
 from configs.loading import load_config
-from entailment.errors import TreewardError
+from entailment.errors import TreewardError, require
+from policy.config import PolicyConfig
 
 MODULES = {
     "train": "training",
@@ -21,7 +22,7 @@ MODULES = {
     "reward": "reward_models",
     "prove": "proving",
 }
-ON_REQUEST = dict.fromkeys(("inputs", "processes", "memory", "startup"), "scaling")
+ON_REQUEST = dict.fromkeys(("inputs", "processes", "memory", "peak", "startup"), "scaling")
 
 
 def main() -> None:
@@ -35,7 +36,12 @@ def main() -> None:
     args = parser.parse_intermixed_args()
     if args.steps < 4:
         parser.error("--steps must be at least 4")
-    config = load_config(["data=entailmentbank", *args.overrides])
+    hardware = ["models.device=${policy.device}", "models.precision=${policy.precision}"]
+    config = load_config(["data=entailmentbank", *hardware, *args.overrides])
+    require(
+        config.model or config.policy.model == PolicyConfig.model,
+        f"Episodes need real lengths: train {config.policy.model} with `fit policy`, and give model=FOLDER.",
+    )
     prepare_ray(None)
 
     from benchmarks.bench import Bench
@@ -47,6 +53,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="treeward-bench-") as scratch, redirect_stdout(sys.stderr):
         bench = Bench(config, args.steps, Path(scratch))
         bench.problems(1)
+        print(bench.described(), file=sys.stderr)
         print(HEADER, file=sys.stderr if args.json else out)
         for work in args.only or MODULES:
             for one in getattr(importlib.import_module(f"benchmarks.{(MODULES | ON_REQUEST)[work]}"), work)(

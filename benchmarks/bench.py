@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from random import Random
 
+import torch
+
 from configs.schema import Config
 from entailment.problem import Problem
 from learner.config import PpoConfig
@@ -37,14 +39,19 @@ class Bench:
         save_policy(without_adapters(given), self.scratch / "warm_start")
         return self.scratch / "warm_start"
 
+    def described(self) -> str:
+        name, hardware = self.policy().architecture.model, self.hardware
+        return f"{name} on {hardware.device}, {hardware.dtype}, {torch.get_num_threads()} threads"
+
     def policy(self) -> Policy:
         return load_policy(self.folder, self.hardware)
 
     def problems(self, task: int, steps: int | None = None) -> list[Problem]:
-        """Dev problems, which the policy has not seen, whose gold trees have so many steps in all."""
-        problems = replace(self.config.data, task=task, mix=[]).load("dev").problems
+        """With so many gold steps in all. They are from dev, which is new to the policy, while it lasts."""
+        data, rng = replace(self.config.data, task=task, mix=[]), Random(self.config.seed)
+        splits = [data.load(name).problems for name in ("dev", "train")]
         chosen, left = [], steps or self.steps
-        for problem in Random(self.config.seed).sample(problems, len(problems)):
+        for problem in (one for split in splits for one in rng.sample(split, len(split))):
             if left > 0:
                 chosen.append(problem)
                 left -= len(problem.gold.steps)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import torch
+
 from actors.runner import RunnerSetup
 from benchmarks.bench import Bench
 from cluster.algorithm import Plan, Update
@@ -27,7 +29,9 @@ def updates(
     config, reward = bench.config, build_reward(bench.config)
     policy = bench.folder, config.policy.device, config.policy.precision
     runner = RunnerSetup(*policy, config.rollout, reward, with_reference=False)
+    cluster = replace(cluster, lag=0)  # as the baselines, and so that an update holds all of its own work
     with Site() as site:
+        site.callback(torch.set_num_threads, torch.get_num_threads())  # the learner sets this process's
         site.begin(None, cluster, config.policy.device, len(reward.roles), bench.scratch)
         site.serve(reward.roles, Wish(config.models, config.server, cluster.replicas))
         others = config.data.load("train").problems[: max(cluster.actors, (per_update or len(problems)) // 8)]

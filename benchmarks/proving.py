@@ -15,7 +15,7 @@ UNIT = "proofs/s"
 
 def prove(bench: Bench) -> Iterator[Comparison]:
     problems, model = bench.problems(2, bench.steps // 4), bench.config.model
-    prover = Prover(model, search="greedy")
+    prover = Prover(model, search="greedy", device=bench.hardware.device.type)
     prover.prove(problems[0].hypothesis, problems[0].facts[:2])
     taken = median(seconds(prover.prove, problem.hypothesis, problem.facts) for problem in problems)
     yield Comparison(
@@ -24,6 +24,7 @@ def prove(bench: Bench) -> Iterator[Comparison]:
 
     def cold(number: int) -> None:
         command = [sys.executable, "-m", "treeward", "prove", "--facts", "-", "--search", "greedy", "--json"]
+        command += ["--device", bench.hardware.device.type]
         command += [*(["--model", model] if model else []), "--", problems[number].hypothesis]
         facts = "\n".join(problems[number].facts)
         result = subprocess.run(command, input=facts, text=True, capture_output=True, check=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
 from benchmarks.baselines.replay import Tokens, inputs
 from benchmarks.bench import Bench
@@ -13,10 +13,11 @@ from benchmarks.comparison import Comparison, seconds
 from modeling.batching import by_token_budget
 from modeling.pretrained import load_pretrained
 from reward_servers.models.loading import LocalModels, load_model
+from reward_servers.models.monotonicity import sentence_words
 from reward_servers.natural_logic import prove
 from reward_servers.roles import Question, Role
 
-BUDGETS = (512, 2048, 8192)
+BUDGETS = (384, 1024, 4096)
 """The plain calls are timed with the best of these batch sizes, in tokens."""
 
 
@@ -42,8 +43,9 @@ def reward(bench: Bench) -> Iterator[Comparison]:
         questions = models.asked[role]
         name = bench.config.models.chunker if role is Role.CHUNKER else ours.base
         plain = load_pretrained(AutoModel, name, dtype=bench.hardware.dtype).to(bench.hardware.device)
-        rows = _rows(role, ours, load_pretrained(AutoTokenizer, name), questions)
+        rows = _rows(role, ours, questions)
         rows = rows[:: 8 if role is Role.CHUNKER else 1]  # each costs the same, since it repeats the prompt
+        _read(plain, rows[:8], BUDGETS[0])
         best = min(seconds(_read, plain, rows, budget) for budget in BUDGETS)
         theirs = len(rows) / best if role is Role.CHUNKER else len(questions) / best
         ours(questions[:8])
@@ -52,13 +54,14 @@ def reward(bench: Bench) -> Iterator[Comparison]:
         )
 
 
-def _rows(role: Role, ours: Any, tokenizer: Any, questions: Sequence[Question]) -> list[Tokens]:
-    """What the same model has to read when each question is a row."""
+def _rows(role: Role, ours: Any, questions: Sequence[Question]) -> list[Tokens]:
+    """What the same model has to read, with repeats removed."""
     if role is Role.CHUNKER:  # in one pass, as ours, and without the output layer: `generate` would be slower
         return [[*ours.chat.prompt, *ours.copy(sentence.split()).ids] for (sentence,) in questions]
     if role is Role.RELATION:
         return ours.encode(list(dict.fromkeys(order for pair in questions for order in (pair, pair[::-1]))))
-    return tokenizer([" ".join(question) for question in questions])["input_ids"]
+    sentences = dict.fromkeys(sentence_words(" ".join(question)) for question in questions)
+    return [ids for ids, _ in ours.encode(list(sentences))]
 
 
 @torch.inference_mode()

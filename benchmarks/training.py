@@ -36,8 +36,8 @@ def train(bench: Bench) -> Iterator[Comparison]:
         (update,) = updates(bench, bench.problems(task), bench.config.cluster)
         episodes, rate = update.episodes, update.metrics["episodes_per_second"]
         models, policy = LocalModels(bench.config.models), bench.policy()
-        for role in reward.roles:
-            models.load(role)
+        other = bench.config.data.load("train").problems[:4]
+        reward([Attempt(one.problem, one.tree) for one in _sampled(bench, policy, other)], models)
         rewards = seconds(reward, [Attempt(one.problem, one.tree) for one in episodes], models)
         for name, taken in _baselines(bench, policy, _steps(policy, episodes), task, learns=True):
             yield Comparison("train", task, name, EPISODES, rate, len(episodes) / (taken + rewards))

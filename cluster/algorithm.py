@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import Any
 
 import ray
+from ray.exceptions import RayTaskError
 from ray.rllib.algorithms import Algorithm
 
 from actors.actor import Harvest
@@ -16,7 +17,8 @@ from actors.episode import Episode
 from actors.rollout import GREEDY_BATCH
 from cluster.config import ClusterConfig
 from cluster.curriculum import Curriculum
-from cluster.waiting import RETRIES, gathered
+from cluster.waiting import RETRIES, gathered, raise_any_death
+from entailment.errors import TreewardError
 from entailment.problem import Problem
 from entailment.tree import Tree
 from reward_servers.roles import RewardUnavailable
@@ -124,6 +126,8 @@ class TreePpo(Algorithm):
         group = self.learner_group
         for worker in (*self.env_runner_group._worker_manager.actors().values(), *(group._workers or ())):
             ray.kill(worker)
+        if group.is_local:
+            group._learner.close()
         group._is_shut_down = True
 
     def _setup_logdir(self) -> None:
@@ -165,7 +169,11 @@ class TreePpo(Algorithm):
             return [getattr(self.learner_group._learner, method)(*arguments)]
         shared = list(map(ray.put, arguments))
         calls = [getattr(learner, method).remote(*shared) for learner in self.learner_group._workers]
-        return gathered(calls, "learners", self.plan.cluster.stall_seconds)
+        try:
+            return gathered(calls, "learners", self.plan.cluster.stall_seconds)
+        except (RayTaskError, TreewardError):
+            raise_any_death(calls)  # the others fail too when one dies, and may be first to say so
+            raise
 
 
 def _parts(problems: Sequence[Problem]) -> list[Sequence[Problem]]:

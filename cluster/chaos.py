@@ -41,6 +41,12 @@ class Job:
         lines = self._history.read_text().split("\n")[:-1] if self._history.exists() else []
         return [row for row in map(json.loads, lines) if row["stage"] == "ppo"]
 
+    def unrecorded(self) -> bool:
+        """Whether an evaluation or the exported model is missing."""
+        run = self._history.parent
+        steps = [json.loads(line)["step"] for line in (run / "evaluations.jsonl").read_text().splitlines()]
+        return steps != sorted({*range(0, steps[-1], steps[1]), steps[-1]}) or not (run / "model").exists()
+
     def kill_one(self, rng: Random) -> str:
         found = {"driver": [self.driver]}
         for process in self.driver.children(recursive=True):
@@ -102,7 +108,8 @@ def main() -> int:
         with suppress(psutil.NoSuchProcess):
             job.driver.terminate()
     found = faults(job.updates(), wanted)
-    found += [f"the run ended with status {status}"] if status else []
+    if status or job.unrecorded():
+        found.append(f"the run ended with status {status}" if status else "an evaluation is missing")
     found += [f"only {killed.total()} kills were made"] if killed.total() < args.kills else []
     if found:
         print(f"FAILED: {'; '.join(found)}. See {job.log}")

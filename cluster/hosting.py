@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import ray
-from ray.exceptions import RayError
+from ray.exceptions import RayError, RayTaskError
 
 from cluster.placement import Demand
 from cluster.replica import Replica
-from cluster.waiting import cause_of, gathered, result_of
+from cluster.waiting import Stalled, cause_of, gathered, result_of
 from entailment.errors import TreewardError
 from reward_servers.model_config import ModelsConfig
 from reward_servers.roles import Role
@@ -69,7 +69,9 @@ class _Host(Replica):
         )
 
 
-def call_on(demand: Demand, log: Path, function: Callable[..., Result], *arguments: Any) -> Result:
+def call_on(
+    demand: Demand, log: Path, patience: float, function: Callable[..., Result], *arguments: Any
+) -> Result:
     """Run a resumable function on the role's node, with its messages shown here. It is repeated if killed."""
     log.parent.mkdir(parents=True, exist_ok=True)
     log.touch()
@@ -78,13 +80,21 @@ def call_on(demand: Demand, log: Path, function: Callable[..., Result], *argumen
         messages.seek(0, os.SEEK_END)
         call = task.remote(log, max(1, int(demand.cpus)), function, arguments)
         try:
+            silent = 0
             while not ray.wait([call], timeout=1)[0]:
-                print(messages.read(), end="", file=sys.stderr, flush=True)
+                print(news := messages.read(), end="", file=sys.stderr, flush=True)
+                if (silent := 0 if news else silent + 1) > patience:
+                    ray.cancel(call, force=True)
+                    raise Stalled(
+                        f"The {demand.role} made no progress for {silent} seconds (cluster.stall_seconds)."
+                    )
             return result_of(call)
         except KeyboardInterrupt:
             ray.cancel(call)  # which interrupts it in turn
             with suppress(RayError):
                 ray.get(call, timeout=CHECKPOINT_SECONDS)
+            raise
+        except RayTaskError:
             raise
         except RayError as error:
             raise TreewardError(f"The {demand.role} failed: {cause_of(error)}") from error

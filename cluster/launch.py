@@ -3,21 +3,25 @@
 import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any
 from unittest import mock
 
 import ray
-from ray.exceptions import RayError
+from ray.exceptions import RayError, RayTaskError
 from ray.rllib.algorithms import AlgorithmConfig
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 from ray.rllib.env.env_runner_group import EnvRunnerGroup
 
 from actors.runner import Runner, RunnerSetup
 from cluster.algorithm import Plan, TreePpo
+from cluster.placement import Demand
 from cluster.site import Layout
-from cluster.waiting import cause_of
+from cluster.waiting import cause_of, deadline
 from entailment.errors import TreewardError
 from learner.worker import DeepSpeedLearner, LearnerSetup, PolicyModule
+
+START_SECONDS = 300
 
 
 class WorkersLost(TreewardError):
@@ -30,6 +34,24 @@ class _Config(AlgorithmConfig):
 
     def get_default_rl_module_spec(self) -> RLModuleSpec:
         return RLModuleSpec(PolicyModule)
+
+
+@contextmanager
+def _reserved(learners: Demand) -> Iterator[None]:
+    """RLlib starts the actors first, and Ray might spread them so that no node has room for a learner."""
+    with ExitStack() as reservation:
+        if learners.count:
+            places = ray.util.placement_group([learners.each] * learners.count)
+            reservation.callback(ray.util.remove_placement_group, places)
+            while not places.wait(1):
+                pass
+
+        def build(config: _Config, **options: Any) -> Any:
+            reservation.close()
+            return AlgorithmConfig.build_learner_group(config, **options)
+
+        with mock.patch.object(_Config, "build_learner_group", build):
+            yield
 
 
 def _config_by_value() -> AbstractContextManager[object]:
@@ -72,7 +94,14 @@ def running(plan: Plan, layout: Layout, runner: RunnerSetup, learner: LearnerSet
             .debugging(log_level="CRITICAL", log_sys_usage=False)
         )
         try:
-            with _config_by_value():
+            with (
+                deadline(
+                    "Ray did not start the learners and actors",
+                    max(START_SECONDS, plan.cluster.stall_seconds),
+                ),
+                _reserved(learners),
+                _config_by_value(),
+            ):
                 algorithm = config.build_algo()
         except TreewardError:
             raise
@@ -81,6 +110,8 @@ def running(plan: Plan, layout: Layout, runner: RunnerSetup, learner: LearnerSet
         try:
             algorithm.begin(plan)
             yield algorithm
+        except RayTaskError:
+            raise  # a fault in the code, such as a user's reward, which needs its traceback
         except RayError as error:
             raise WorkersLost(f"A learner or actor was lost: {cause_of(error)}") from error
         finally:

@@ -6,9 +6,8 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
-from entailment.errors import TreewardError
 from reward_servers.model_config import ModelsConfig
-from reward_servers.roles import Role
+from reward_servers.roles import RewardUnavailable, Role
 from reward_servers.serving import child
 from reward_servers.serving.addresses import parse_addresses
 from reward_servers.serving.config import ServerConfig
@@ -34,7 +33,7 @@ class Replica:
         """`host:port`, or nothing if the server is not yet ready after this long."""
         self._known.wait(seconds)
         if self._failure:
-            raise TreewardError(self._failure)
+            raise RewardUnavailable(self._failure)
         return self._address
 
     def stop(self) -> None:

@@ -1,5 +1,7 @@
 """The reward servers that a job starts. They stay up for its next run, and end with it."""
 
+import math
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -7,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from cluster.replica import Replica
+from entailment.errors import TreewardError
 from reward_servers.model_config import ModelsConfig
-from reward_servers.roles import Role
+from reward_servers.roles import RewardUnavailable, Role
 from reward_servers.serving.config import ServerConfig
 
 
@@ -59,13 +62,21 @@ class Servers:
             names = [f"{role}-{number}.log" if number else f"{role}.log" for number in range(replicas)]
             self.running[role] = [start(role, models, config, logs / name) for name in names]
 
-    def addresses(self, roles: Iterable[Role] = Role) -> dict[str, str]:
+    def addresses(self, roles: Iterable[Role] = Role, seconds: float = math.inf) -> dict[str, str]:
         """Role to `host:port,...`, once every server has been ready. The first to fail ends the wait."""
-        wanted = {str(role): self.running[role] for role in roles if role in self.running}
-        while True:
-            found = {role: [one.address(0.05) for one in servers] for role, servers in wanted.items()}
-            if all(map(all, found.values())):
-                return {role: ",".join(addresses) for role, addresses in found.items()}
+        waiting, found = [role for role in roles if role in self.running], {}
+        deadline = time.monotonic() + seconds
+        while waiting:
+            role = waiting.pop(0)
+            try:
+                found[str(role)] = ",".join(own := [server.address(0.05) for server in self.running[role]])
+                if not all(own) and time.monotonic() > deadline:
+                    raise RewardUnavailable(f"The {role} server was not ready after {seconds:g} seconds.")
+            except TreewardError:
+                self.stop([role])  # so that the next run tries afresh
+                raise
+            waiting += [] if all(own) else [role]
+        return found
 
     def stop(self, roles: Iterable[Role]) -> None:
         doomed = [role for role in roles if self._wishes.pop(role, None)]

@@ -1,16 +1,17 @@
 """Where the parts of a training job run: on this machine, or on a running cluster."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from cluster.config import ClusterConfig
-from cluster.placement import ACTOR, LEARNER, SERVER, Demand, settled
+from cluster.placement import ACTOR, LEARNER, SERVER, Demand, Node, settled, shortfall
 from cluster.ray_session import ray_session
-from cluster.servers import Servers, Wish
+from cluster.replica import Replica
+from cluster.servers import Servers, Start, Wish
 from entailment.errors import require
 from reward_servers.roles import Role
 
@@ -41,33 +42,41 @@ class Site(ExitStack):
         require(self._address in (None, address), "All runs of a sweep must use one cluster.")
         self._config, self._device, self._logs = config, device, run / "logs"
         if address is None:
+            import torch
+
+            machine = [{"CPU": self._private_cpus, "GPU": torch.cuda.device_count()}]
+            self._layout = self._laid_out(0, machine)
+            missing = shortfall([self._layout.learners, self._layout.actors], machine)
+            require(not missing, f"{missing} Ask for less, or run on a cluster.")
             return
-        from cluster.nodes import require_shared
+        from cluster.nodes import free_resources, require_shared, total_resources
 
         if self._address is None:
             self.servers.close()
             self.enter_context(ray_session(address))
             self.callback(self.servers.close)  # while Ray is still there
             self._address = address
-        self._layout = layout = self._laid_out(roles * config.replicas)
+        self._layout = layout = self._laid_out(roles * config.replicas, total_resources())
+        if shortfall([layout.learners, layout.actors], free_resources()):
+            self.servers.close()  # an earlier run's may hold what this one needs
         self._require_room(layout.learners, layout.actors)
         require_shared(run, [layout.learners, layout.actors, layout.servers])
 
     def serve(self, roles: Sequence[Role], wish: Wish) -> list[Role]:
         """Start the servers that an earlier run has not left, and say which."""
-        missing = self.servers.missing(roles, wish)
-        if self._address is None:
-            self.servers.start(missing, wish, self._logs)
-        elif missing:
+        if not (missing := self.servers.missing(roles, wish)):
+            return []
+        self.servers.stop(set(Role) - set(roles))  # to make room
+        start: Start = Replica
+        if self._address:
             from cluster.hosting import HostedReplica
 
             layout = self._layout
-            self.servers.stop(set(Role) - set(roles))  # they may hold what these need
             self._require_room(
                 replace(layout.servers, count=len(missing) * wish.replicas), layout.learners, layout.actors
             )
             start = partial(HostedReplica, layout.servers, layout.spread, self._config.stall_seconds)
-            self.servers.start(missing, wish, self._logs, start)
+        self.servers.start(missing, wish, self._logs, start)
         return missing
 
     def on_learner(self, function: Callable[..., Result], *arguments: Any) -> Result:
@@ -76,24 +85,28 @@ class Site(ExitStack):
             return function(*arguments)
         from cluster.hosting import call_on
 
-        return call_on(self._layout.learners, self._logs / "learner.log", function, *arguments)
+        return call_on(
+            self._layout.learners,
+            self._logs / "learner.log",
+            self._config.stall_seconds,
+            function,
+            *arguments,
+        )
 
     @contextmanager
     def ray(self) -> Iterator[Layout]:
         """Ray, with room for the learners and actors."""
-        config = self._config
-        actor, learner = config.threads(private=True)
-        with ExitStack() as stack:
-            if self._address is None:
-                stack.enter_context(ray_session(None, config.actors * actor + config.learners * learner))
-                self._layout = self._laid_out(0)
+        with nullcontext() if self._address else ray_session(None, self._private_cpus):
             self._require_room(self._layout.learners, self._layout.actors)
             yield self._layout
 
-    def _laid_out(self, servers: int) -> Layout:
-        from cluster.nodes import total_resources
+    @property
+    def _private_cpus(self) -> int:
+        actor, learner = self._config.threads(private=True)
+        return self._config.actors * actor + self._config.learners * learner
 
-        config, nodes, private = self._config, total_resources(), self._address is None
+    def _laid_out(self, servers: int, nodes: Sequence[Node]) -> Layout:
+        config, private = self._config, self._address is None
         autoscale = config.autoscale and not private
         spread = autoscale or len(nodes) > 1
         learners = max(config.learners, spread)

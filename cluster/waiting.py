@@ -1,6 +1,8 @@
 """Waiting for Ray's workers: never for ever, and with their own messages."""
 
-from collections.abc import Sequence
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import ray
@@ -10,6 +12,7 @@ from entailment.errors import TreewardError
 
 RETRIES = 30
 """Of a call whose worker died, which depends on its arguments alone. Each restart takes several of them."""
+NOTICE_SECONDS = 10
 
 
 class Stalled(TreewardError):
@@ -41,6 +44,28 @@ def result_of(call: ray.ObjectRef) -> Any:
         if isinstance(error.cause, TreewardError):
             raise error.cause from None  # without Ray's traceback around it
         raise
+
+
+def raise_any_death(calls: Sequence[ray.ObjectRef]) -> None:
+    for call in ray.wait(list(calls), num_returns=len(calls), timeout=NOTICE_SECONDS)[0]:
+        with suppress(RayTaskError):
+            ray.get(call)
+
+
+@contextmanager
+def deadline(what: str, seconds: float) -> Iterator[None]:
+    """For a wait inside RLlib, which has no limit of its own."""
+
+    def expire(*_: object) -> None:
+        raise Stalled(f"{what} within {seconds:g} seconds (cluster.stall_seconds).")
+
+    before = signal.signal(signal.SIGALRM, expire)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
 
 
 def cause_of(error: BaseException) -> str:

@@ -30,7 +30,8 @@ def read_sentences(path: Path) -> list[str]:
     for number, sentence in readers.get(path.suffix.lower(), _from_list)(path, read_lines(path)):
         require(
             len(sentence) <= MAX_CHARACTERS,
-            f"{name_of(path)}: sentence {number} is over {MAX_CHARACTERS} characters long. Give one a line.",
+            f"{name_of(path)}: sentence {number} is over {MAX_CHARACTERS} characters long. "
+            "Put one on each line.",
         )
         sentences.append(sentence)
     require(found := distinct(sentences), f"{name_of(path)} holds no sentences.")
@@ -79,7 +80,7 @@ def _from_json_lines(path: Path, lines: list[str]) -> Numbered:
             len(found) == 1 and isinstance(found[0], str),
             f"{path}, line {number}: expected a sentence in quotes, or an object with a 'fact' or 'text'.",
         )
-        yield number, found[0]
+        yield number, str(found[0])
 
 
 def _parsed(text: str, path: Path, lines_before: int) -> object:

@@ -48,6 +48,8 @@ class Checkpoints:
         self.prune(KEPT)
 
     def prune(self, kept: int) -> None:
+        for draft in self.folder.glob(".step-*"):  # left by a kill
+            shutil.rmtree(draft)
         for older in self.steps()[:-kept]:
             self._remove(older)
 

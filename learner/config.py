@@ -37,6 +37,7 @@ class FitConfig(EngineConfig):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        require(self.zero < 2, "Supervised training runs in one process, so its zero must be 0 or 1.")
         require(self.epochs >= 0, "epochs must not be negative.")
         require(0 <= self.warmup < 1, "warmup must be at least 0 and below 1.")
 

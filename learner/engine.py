@@ -51,7 +51,7 @@ class Engine:
             config={
                 "train_micro_batch_size_per_gpu": 1,
                 "managed_gradient_accumulation": False,
-                "gradient_clipping": config.gradient_clip,
+                "gradient_clipping": config.gradient_clip or 1e30,  # or the norm is never computed
                 "zero_optimization": {"stage": config.zero, "overlap_comm": False, **BUCKETS},
             },
         )
@@ -88,7 +88,7 @@ class Engine:
                 if weight.requires_grad and weight.grad is None:
                     weight.grad = torch.zeros_like(weight)
         self._engine.step()
-        if not 0 <= float(self._engine.get_global_grad_norm() or 0) < math.inf:  # ZeRO writes -1 for NaN
+        if not 0 <= float(self._engine.get_global_grad_norm()) < math.inf:  # ZeRO writes -1 for NaN
             raise TreewardError("The gradient is not finite, so training stops. Try a lower rate.")
 
     def gathered(self) -> AbstractContextManager[None]:
@@ -106,6 +106,10 @@ class Engine:
         loaded, _ = self._engine.load_checkpoint(folder, tag=TAG, load_module_strict=False)
         if loaded is None:
             raise TreewardError(f"The checkpoint {folder} is incomplete.")
+
+    def close(self) -> None:
+        """ZeRO's hooks would keep the model and the optimizer alive."""
+        self._engine.destroy()
 
     def _pass(self, compute: Callable[[], Loss], scale: float) -> dict[str, float]:
         metrics: dict[str, float] = {}

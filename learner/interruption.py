@@ -22,6 +22,8 @@ def interruption_deferred() -> Iterator[Callable[[], bool]]:
             for number in (signal.SIGINT, signal.SIGTERM):
                 if signal.getsignal(number) is signal.default_int_handler:
                     stack.callback(signal.signal, number, signal.signal(number, remember))
-        yield lambda: asked
-    if asked:
-        raise KeyboardInterrupt
+        try:
+            yield lambda: asked
+        finally:
+            if asked:  # also in place of an error, which may come of the same signal reaching a worker
+                raise KeyboardInterrupt

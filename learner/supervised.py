@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from random import Random
 
@@ -35,7 +36,7 @@ def fit(
         engine.load(checkpoints.path(done))
     objective.model.train()
     saved_at = time.monotonic()
-    with interruption_deferred() as interrupted:
+    with closing(engine), interruption_deferred() as interrupted:
         for step, steps, batch in _schedule(objective, config, seed):
             if step <= done:
                 continue

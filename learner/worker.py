@@ -74,6 +74,12 @@ class DeepSpeedLearner(TorchLearner):
     def load_engine(self, folder: Path) -> None:
         self.ppo.engine.load(folder)
 
+    def close(self) -> None:
+        self.ppo.engine.close()
+
+    def _map_module_to_device(self, module: Any) -> None:
+        """The policy has chosen its own. RLlib would put a learner in the driver on the CPU."""
+
     def configure_optimizers(self) -> None:
         """The engine owns the optimizer."""
 

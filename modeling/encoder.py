@@ -42,7 +42,7 @@ def write_difference(
     folder: Path, tuned: Mapping[str, Tensor], base: Mapping[str, Tensor], name: str, rank: int
 ) -> None:
     """Each matrix's change is cut to its largest singular values."""
-    tensors = {}
+    tensors: dict[str, Tensor] = {}
     for key, weight in tuned.items():
         if not (change := weight.float() - base[key].float()).any():
             continue

@@ -5,6 +5,8 @@ import gc
 import os
 import platform
 
+import torch
+
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 KERNELS = "256"
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
@@ -23,5 +25,6 @@ def keep_heap() -> None:
 def release_heap() -> None:
     """Between stages. An engine refers to itself, so only a collection frees its model and optimizer."""
     gc.collect()
+    torch.cuda.empty_cache()
     if _glibc:
         _glibc.malloc_trim(0)

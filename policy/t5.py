@@ -11,6 +11,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from modeling.batching import pad
 from policy.dropout import Dropout
+from policy.norm import rms_norm
 from policy.packing import Packing
 from policy.products import Products
 
@@ -119,8 +120,9 @@ class T5(nn.Module):
     def _feed_forward(self, layer: Any, x: Tensor) -> Tensor:
         dense, normed = layer.DenseReluDense, self._norm(layer.layer_norm, x).to(self.dtype)
         hidden = self.products(normed, dense.wi_0 if self._gated else dense.wi)
-        if self._gelu:  # the two forms differ by less than bf16 rounds, and a CPU has the exact one 5x faster
-            hidden = F.gelu(hidden, approximate="tanh" if self.dtype == torch.float32 else "none")
+        if self._gelu:  # a CPU has the exact form 5x faster. It is within 0.0005 of T5's, which bf16 drowns
+            exact = hidden.is_cpu and self.dtype == torch.bfloat16
+            hidden = F.gelu(hidden, approximate="none" if exact else "tanh")
         else:
             hidden = dense.act(hidden)
         if self._gated:
@@ -128,7 +130,7 @@ class T5(nn.Module):
         return x + self.dropout(self.products(hidden, dense.wo))
 
     def _norm(self, norm: Any, x: Tensor) -> Tensor:
-        return F.rms_norm(x, x.shape[-1:], norm.weight, self._epsilon)
+        return rms_norm(x, norm.weight, self._epsilon)
 
 
 def _attend(queries: Tensor, keys_values: KeysValues, bias: Tensor) -> Tensor:

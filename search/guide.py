@@ -68,7 +68,7 @@ class ControllerGuide:
         views = [branch.view(branch.shown) for branch in branches]
         new = [view for view in dict.fromkeys(views) if view not in self._readings]
         lengths = [self._controller.reader.length(view) for view in new]
-        readings = map_in_batches(self._encode, new, lengths, self._policy.token_budget)
+        readings = map_in_batches(self._encode, new, lengths, self._controller.token_budget)
         self._readings.update(zip(new, readings, strict=True))
         return [self._readings[view] for view in views]
 

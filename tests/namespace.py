@@ -41,6 +41,7 @@ class Cluster:
             **dict.fromkeys(("HOME", "TMPDIR", "RAY_TMPDIR"), str(self.private)),
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN": self.token,
+            "TREEWARD_REWARD_TOKEN": self.token,
             "TREEWARD_STORAGE": str(logs / "storage"),
             "GLOO_SOCKET_IFNAME": "lo",
             "HF_HUB_OFFLINE": "1",
@@ -80,6 +81,12 @@ class Cluster:
             with suppress(psutil.NoSuchProcess):
                 found += [process] if mark in " ".join(process.cmdline()) else []
         return found
+
+    def ray_logs(self):
+        roots = [Path(f"/proc/{node.pid}/root{self.private}") for node in self.nodes.values()]
+        logs = [path for root in roots for path in root.glob("ray/session_2*/logs/**/*") if path.is_file()]
+        assert logs
+        return [path.read_bytes() for path in logs]
 
     def close(self):
         for root in self._processes:

@@ -64,4 +64,5 @@ def test_each_role_runs_on_its_node_and_outlives_a_kill(cluster, job, toy):
     assert "| greedy " in finished(evaluate)
     assert (cluster.storage / "b/metrics.json").read_text() == (run / "metrics.json").read_text()
     texts = [path.read_bytes() for path in cluster.storage.parent.rglob("*") if path.is_file()]
+    texts += cluster.ray_logs()
     assert not any(cluster.token.encode() in text for text in texts)

@@ -4,17 +4,24 @@ import os
 import resource
 import signal
 from itertools import islice
+from random import Random
+from unittest import mock
 
 import pytest
 import torch
 
+from entailment.config import ScoringConfig
+from entailment.dataset import read_split
 from entailment.errors import InputError, TreewardError
 from learner.checkpoints import Checkpoints
-from learner.config import FitConfig
+from learner.config import EngineConfig, FitConfig
+from learner.engine import Engine
 from learner.supervised import fit
 from modeling.hardware import Hardware
 from policy.storage import load_policy, save_policy
 from policy.warm_start import WarmStart
+from treeward.evaluations import Evaluations
+from treeward.score import load_similarity
 
 
 @pytest.fixture
@@ -61,13 +68,22 @@ def test_a_failed_write_leaves_the_last_checkpoint_and_no_draft(steps, tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["step-1"] and next(steps()).step == 2
 
 
-@pytest.mark.parametrize("zero", range(4))
-def test_an_infinite_gradient_stops_training_before_a_checkpoint_holds_it(steps, make_policy, tmp_path, zero):
-    policy = make_policy(precision="bf16")
+@pytest.mark.parametrize("options", [{"gradient_clip": 0}, *({"zero": zero} for zero in range(4))])
+def test_an_infinite_gradient_stops_training_at_its_step(make_policy, toy_problems, options):
+    objective = WarmStart(policy := make_policy(precision="bf16"), toy_problems)
     policy.pointer.aim.weight.register_hook(lambda gradient: gradient * torch.inf)
+    engine = Engine(policy, EngineConfig(**options))
+    engine.accumulate(objective, objective.samples(Random(0)))
     with pytest.raises(TreewardError, match="The gradient is not finite"):
-        next(steps(policy, zero=zero, checkpoint_seconds=0))
-    assert not Checkpoints(tmp_path).steps()
+        engine.step()
+
+
+def test_an_evaluation_whose_export_fails_does_not_count(toy_root, tmp_path):
+    dev, export = read_split(toy_root, 1, "dev"), mock.Mock(side_effect=TreewardError)
+    evaluations = Evaluations(tmp_path, dev, load_similarity(ScoringConfig(similarity="token-f1")))
+    with pytest.raises(TreewardError):
+        evaluations.add(0, [problem.proof(problem.gold) for problem in dev.problems], 0.0, export)
+    assert evaluations.latest is None
 
 
 def test_a_model_folder_is_never_unpickled(make_policy, tmp_path):

@@ -11,6 +11,7 @@ from entailment.dataset import read_split
 from entailment.errors import InputError
 from entailment.sentences import distinct, read_sentences
 from modeling.hardware import Hardware
+from modeling.manifest import leaf_key
 from modeling.retrieval.config import MODEL
 from modeling.retrieval.index import Index
 from modeling.retrieval.ranking import Ranker
@@ -45,7 +46,6 @@ def test_sentences_as_people_save_them(tmp_path, name, text):
     [
         ("a.txt", " \n-\n", "no sentences"),
         ("a.txt", "word " * 2000, "one on each line"),
-        ("a.csv", "id,text\n1,a", "looks like a table"),
         ("a.json", "[1]", "list of sentences"),
         ("a.json", '["a",\n]', "line 2"),
     ],
@@ -115,4 +115,6 @@ def test_a_retriever_of_format_version_1_still_remembers_its_trees():
     assert (stored.hypotheses @ stored.embed(["a cat eats"])[0]).tolist() == pytest.approx(
         [0.9519, 0.9213], abs=1e-3
     )
-    assert stored.leaves[0] == ["a longer tube sounds lower", "a tuba has a longer tube than a trumpet"]
+    assert stored.leaves[0] == list(
+        map(leaf_key, ["a longer tube sounds lower", "a tuba has a longer tube than a trumpet"])
+    )

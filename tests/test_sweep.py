@@ -20,13 +20,10 @@ def test_a_sweep_shares_its_work_outlives_a_failure_and_skips_what_is_done(
     output = start(*command).finish(1)
     assert "1 of 3 runs failed" in output and "Cannot build the reward" in output
     assert output.count("Warm start 1/") == output.count("Taking the warm start") == 1
-    first, second = (runs / f"reward.score={score}" for score in ("nli", "fixed"))
+    first, second = (next(runs.glob(f"reward.score={score}-*")) for score in ("nli", "fixed"))
     assert rows(first, "warm_start") == rows(second, "warm_start") != []
 
-    output = start(
-        *command[:-1], "reward.score=nli,fixed", "+reward.signed=true", "run_dir=" + str(runs)
-    ).finish(1)
-    assert output.count("holds another run: reward.signed is new") == 2
+    assert "has already finished" in start(*command[:-1], "reward.score=fixed").finish()
     output = start(*command).finish(1)
     assert output.count("has already finished") == 2 and "Starting" not in output
     assert main(["report", str(runs), "--baseline", "reward.score=fixed"]) == 0
@@ -36,7 +33,7 @@ def test_a_sweep_shares_its_work_outlives_a_failure_and_skips_what_is_done(
 def test_servers_stay_up_between_runs_and_end_with_a_killed_driver(start, toy, tiny_nli, tmp_path):
     short = ["ppo.problems=4", "evaluation.probe=4", "reward=nli", f"models.nli={tiny_nli}"]
     command = start(*toy, "-m", *short, "ppo.updates=1,999", f"run_dir={tmp_path / 'runs'}")
-    command.until(lambda: rows(tmp_path / "runs/ppo.updates=999"))
+    command.until(lambda: any(map(rows, tmp_path.glob("runs/ppo.updates=999-*"))))
     family = command.process.children(recursive=True)
     assert command.output.count("Starting reward servers") == 1
     assert sum("serving.child" in " ".join(process.cmdline()) for process in family) == 1

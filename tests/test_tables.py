@@ -11,7 +11,7 @@ from treeward.outcome import write_outcome
 from treeward.page import write_report
 from treeward.published import published_table
 from treeward.run_folder import open_run
-from treeward.table import Table, write_tables
+from treeward.table import Table
 
 RIGHT, WRONG = (Metrics.of(*[Score(value, value)] * 3) for value in (1.0, 0.0))
 DEV = read_split(SAMPLE, 1, "dev")
@@ -19,7 +19,7 @@ DEV = read_split(SAMPLE, 1, "dev")
 
 def test_every_format_holds_the_same_figures_and_keeps_text_as_text(tmp_path):
     name = r"a_b|c, 5% <b>\d"
-    write_tables(tmp_path, tables := [Table("T & U", ["", "Steps F1"], [[name, 57.26]], [])])
+    write_report(tmp_path, [Table("T & U", ["", "Steps F1"], [[name, 57.26]], [])])
     assert r"| a_b\|c, 5% <b>\d |     57.3 |" in (tmp_path / "table.md").read_text()
     latex = (tmp_path / "table.tex").read_text()
     assert (
@@ -30,12 +30,9 @@ def test_every_format_holds_the_same_figures_and_keeps_text_as_text(tmp_path):
         {"table": "T & U", "row": name, "Steps F1": "57.26"}
     ]
     assert json.loads((tmp_path / "table.json").read_text())[0]["rows"] == [{"row": name, "Steps F1": 57.26}]
-    entry = {"premises": ["<i>"], "sentence": "<i>", "achievability": 0, "score": 0, "fate": "kept"}
-    write_report(
-        tmp_path, tables, [{"id": "<i>", "hypothesis": "<i>", "proof": "<i>", "trace": [[entry]] * 2}]
-    )
-    page = (tmp_path / "report.html").read_text()
-    assert "<i>" not in page and "&lt;i&gt;" in page and "&lt;b&gt;" in page
+    assert "&lt;b&gt;" in (tmp_path / "report.html").read_text()
+    write_report(tmp_path, [Table("T", [""], [["=1+1"]], [])])
+    assert "'=1+1" in (tmp_path / "table.csv").read_text()
 
 
 def test_intervals_are_those_of_a_proportion():

@@ -10,6 +10,7 @@ import torch
 from actors.actor import Actor
 from actors.config import RolloutConfig
 from actors.rewards.nldr import Nldr
+from learner import engine
 from learner.config import PpoConfig
 from learner.ppo import Ppo
 from modeling.adapters import trained_weights
@@ -24,6 +25,7 @@ def updated(folder, zero):
 
     The small budget gives the ranks unequal numbers of passes, and passes that write no conclusion.
     """
+    engine.BUCKETS["stage3_param_persistence_threshold"] = 0  # or ZeRO 3 would leave so small a model whole
     episodes = pickle.loads((folder / "episodes").read_bytes())
     config = PpoConfig(zero=zero, rate=1e-3, critic_updates=0, epochs=1, batch_size=11, token_budget=120)
     for number in (1, 2):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from entailment.dataset import Split
@@ -24,7 +25,7 @@ class Evaluation:
     train_return: float
     problems: list[Metrics]
 
-    @property
+    @cached_property
     def steps_f1(self) -> float:
         return Metrics.mean(self.problems).steps.f1
 
@@ -50,13 +51,14 @@ class Evaluations:
         self, update: int, proofs: list[str], train_return: float, export: Callable[[Path], None]
     ) -> None:
         """The record comes last, so that a run killed on the way repeats the evaluation and the export."""
-        self.all.append(new := self._scored(update, proofs, train_return))
-        if self.best is new:
+        new = self._scored(update, proofs, train_return)
+        if not self.all or new.steps_f1 > self.best.steps_f1:
             export(self._run / "model")
         with History(self._run, STAGE, update - 1) as history:
             leaves = Metrics.mean(new.problems).leaves.f1
             history.add(update, {"steps_f1": new.steps_f1, "leaves_f1": leaves, "train_return": train_return})
         Log(self._path, STAGE, update - 1).add(update, [{"train_return": train_return, "proofs": proofs}])
+        self.all.append(new)
 
     def table(self) -> Table:
         """The warm start, the exported checkpoint and the last one."""

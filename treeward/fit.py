@@ -37,9 +37,14 @@ def _fit_classifier(part: str, config: Config) -> None:
 
 def _fit_policy(config: Config) -> None:
     train, final = config.data.load_training(), config.data.load(config.data.split)
-    check_policy(config.policy)
     sections = ("data", "scoring", "policy", "warm_start", "rollout")
-    with open_run("fit policy", config, sections, train.files) as folder:
+    with open_run(
+        "fit policy",
+        config,
+        sections,
+        train.files,
+        check=lambda run: check_policy(config.policy, run / "model"),
+    ) as folder:
         similarity = load_similarity(config.scoring)
         from treeward.stages import warm_start
 

@@ -9,10 +9,13 @@ from policy.config import PolicyConfig
 from reward_servers.model_config import ModelsConfig
 from reward_servers.roles import Role
 
-OWN = (Role.RELATION, Role.MONOTONICITY)
+FITTED = (Role.RELATION, Role.MONOTONICITY)
 
 
-def check_policy(config: PolicyConfig) -> None:
+def check_policy(config: PolicyConfig, trained: Path) -> None:
+    """Once the model has been trained, it no longer needs what it started from."""
+    if trained.exists():
+        return
     if config.folder is None:
         check_pretrained(config.model, "policy.model")
     else:
@@ -21,11 +24,11 @@ def check_policy(config: PolicyConfig) -> None:
 
 def check_servers(models: ModelsConfig, roles: Sequence[Role]) -> None:
     for role in roles:
-        if (name := getattr(models, role)) in ("shipped", "fit", "rules"):
-            continue
-        if role in OWN:
-            model_folder(name, f"models.{role}", role)
-        else:
+        name = getattr(models, role)
+        if role in FITTED:
+            if name not in ("shipped", "fit"):
+                model_folder(name, f"models.{role}", role)
+        elif (role, name) != (Role.CHUNKER, "rules"):
             check_pretrained(name, f"models.{role}")
 
 

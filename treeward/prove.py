@@ -63,7 +63,10 @@ def run(args: argparse.Namespace) -> int:
     for option, kind in (("model", "policy"), ("controller", "controller"), ("verifier", "verifier")):
         model_folder(getattr(args, option), f"--{option}", kind)  # before torch takes its time
 
+    from modeling.memory import keep_heap
     from treeward.prover import Prover
+
+    keep_heap()
 
     options = {
         name: getattr(args, name) for name in ("search", "controller", "retriever", "verifier", "device")

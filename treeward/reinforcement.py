@@ -15,7 +15,7 @@ from cluster.algorithm import Plan, TreePpo
 from cluster.curriculum import Curriculum
 from cluster.launch import WorkersLost, running
 from cluster.site import Site
-from cluster.waiting import Stalled
+from cluster.waiting import Stalled, cause_of
 from configs.schema import Config
 from entailment.errors import TreewardError
 from entailment.problem import Problem
@@ -80,7 +80,10 @@ class Reinforcement:
             try:
                 self._loop(algorithm)
             except KeyboardInterrupt:
-                self._checkpoint(algorithm)
+                try:
+                    self._checkpoint(algorithm)
+                except Exception as error:  # the signal may have reached the learners too
+                    note(f"The last updates could not be saved: {cause_of(error)}")
                 raise
             except (RewardUnavailable, Stalled) as error:
                 self._checkpoint(algorithm)

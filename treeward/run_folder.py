@@ -3,7 +3,7 @@
 import json
 import os
 import platform
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from fnmatch import fnmatch
@@ -62,8 +62,12 @@ def open_run(
     sections: Sequence[str],
     data: Sequence[Path] = (),
     corpus: Sequence[str] = (),
+    check: Callable[[Path], object] = id,
 ) -> Iterator[Path]:
-    """The locked folder of the run that these parts of the config and these data define."""
+    """The locked folder of the run that these parts of the config and these data define.
+
+    `check` may refuse the run before anything is written.
+    """
     _name_unread(command, config, sections)
     everything, settings = asdict(config), OmegaConf.create()
     for section in ("seed", *sections):
@@ -77,8 +81,7 @@ def open_run(
     identity |= {"/".join(path.parts[-2:]): checksum(path) for path in data}
     if corpus:
         identity["corpus"] = digest(corpus)
-    name = config.run_dir or f"runs/{command.replace(' ', '-')}-{digest(identity)[:8]}"
-    folder = (_storage() / Path(name).expanduser()).resolve()
+    check(folder := _folder(command, config, digest(identity)[:8]))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         require(
@@ -106,6 +109,17 @@ def read_identity(run: Path) -> dict[str, Any]:
     return json.loads((run / MANIFEST).read_text(encoding="utf-8"))["identity"]
 
 
+def is_operational(key: str) -> bool:
+    return _matches(key, OPERATIONAL)
+
+
+def _folder(command: str, config: Config, mark: str) -> Path:
+    """A sweep's run is found by its mark, so that a wider or narrower sweep does not train it again."""
+    given = _storage() / Path(config.run_dir or f"runs/{command.replace(' ', '-')}-{mark}").expanduser()
+    new = given / f"{config.label}-{mark}" if config.label else given
+    return next((path.parent for path in given.glob(f"*-{mark}/{MANIFEST}")), new).resolve()
+
+
 def _storage() -> Path:
     """What a relative `run_dir` starts from. A Ray job's own directory is deleted when it ends."""
     return Path(os.environ.get("TREEWARD_STORAGE") or "~/treeward").expanduser() if in_job() else Path()
@@ -129,7 +143,7 @@ def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
     )
     changes = [
         f"{key} was {value} and is now {identity.get(key)}"
-        for key, value in manifest["identity"].items()
+        for key, value in _defining(manifest["identity"]).items()
         if identity.get(key) != value
     ]
     changes += [
@@ -144,7 +158,7 @@ def _defining(settings: Mapping[str, Any]) -> dict[str, Any]:
     return {
         key: value
         for key, value in settings.items()
-        if not _matches(key, OPERATIONAL) and (key, value) not in OPTIONAL.items()
+        if not is_operational(key) and (key, value) not in OPTIONAL.items()
     }
 
 

@@ -13,6 +13,7 @@ from configs.schema import Config
 from entailment.problem import Problem
 from learner.checkpoints import Checkpoints
 from learner.config import FitConfig
+from learner.interruption import interruption_deferred
 from learner.supervised import fit
 from modeling.embeddings import Embedder
 from modeling.hardware import Hardware
@@ -137,5 +138,6 @@ def _supervise(
             loss = sum(value for name, value in step.metrics.items() if name.endswith("loss"))
             smooth = loss if smooth is None else 0.95 * smooth + 0.05 * loss
             advance(step.step, step.steps, f"loss {smooth:.2f}")
-    finish()
+    with interruption_deferred():
+        finish()
     shutil.rmtree(checkpoints.folder, ignore_errors=True)

@@ -5,7 +5,6 @@ import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from urllib.parse import quote
 
 from omegaconf import OmegaConf
@@ -13,12 +12,12 @@ from omegaconf import OmegaConf
 from cluster.site import Site
 from configs.loading import key_of, load_config, sweep
 from configs.schema import Config
-from entailment.checksum import digest
 from entailment.errors import TreewardError
 from treeward.console import note
+from treeward.run_folder import is_operational
 from treeward.sharing import Shared
 
-LONGEST_NAME = 200
+LONGEST_LABEL = 120
 
 
 def run(command: Sequence[str], overrides: Sequence[str], multirun: bool, show: bool) -> int:
@@ -27,7 +26,7 @@ def run(command: Sequence[str], overrides: Sequence[str], multirun: bool, show: 
         if key.startswith("hydra."):
             note(f"{key} has no effect. Results go to run_dir.")
     runs = sweep(overrides, multirun)
-    configs = _in_own_folders([load_config(own) for own in runs])  # a mistake in the last stops the first
+    configs = _labelled([load_config(own) for own in runs])  # a mistake in the last stops the first
     with Site() as site:
         job = _show if show else _job(command, Shared(site))
         if len(configs) == 1:
@@ -61,15 +60,12 @@ def _succeeds(job: Callable[[Config], None], config: Config, command: Sequence[s
     return True
 
 
-def _in_own_folders(configs: list[Config]) -> list[Config]:
-    """Runs that are given one `run_dir` each get a folder in it, named for what sets them apart."""
-    placed = []
+def _labelled(configs: list[Config]) -> list[Config]:
+    """Runs that are given one `run_dir` each get a folder in it."""
+    labelled = []
     for config in configs:
-        siblings = [other for other in configs if other.run_dir == config.run_dir]
+        siblings = [other for other in configs if config.run_dir and other.run_dir == config.run_dir]
         own = [one for one in config.overrides if any(one not in other.overrides for other in siblings)]
-        if config.run_dir and own:
-            name = "_".join(quote(one, safe="=") for one in own)
-            short = name if len(name) <= LONGEST_NAME else digest(name)[:16]
-            config = replace(config, run_dir=str(Path(config.run_dir, short)))
-        placed.append(config)
-    return placed
+        label = "_".join(quote(one, safe="=") for one in own if not is_operational(key_of(one)))
+        labelled.append(replace(config, label=label[:LONGEST_LABEL]))
+    return labelled

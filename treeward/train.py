@@ -10,6 +10,7 @@ from cluster.ray_session import prepare_ray
 from cluster.servers import Servers, Wish
 from configs.loading import build_reward
 from configs.schema import Config
+from entailment.checksum import checksum
 from entailment.errors import require
 from entailment.problem import Problem
 from entailment.textfile import write_whole
@@ -19,7 +20,8 @@ from reward_servers.serving.config import ClientConfig
 from reward_servers.serving.endpoints import Endpoints
 from treeward.console import note
 from treeward.evaluations import Evaluations
-from treeward.preflight import check_policy, check_servers
+from treeward.outcome import OUTCOME
+from treeward.preflight import FITTED, check_policy, check_servers
 from treeward.results import publish, solve_with
 from treeward.run_folder import open_run
 from treeward.score import load_similarity
@@ -29,7 +31,6 @@ SECTIONS = (
     *("data", "scoring", "policy", "warm_start", "rollout", "reward", "ppo", "evaluation"),
     *("cluster", "models", "server", "client"),
 )
-FITTED = (Role.RELATION, Role.MONOTONICITY)
 
 
 def run(config: Config, shared: Shared) -> None:
@@ -38,10 +39,13 @@ def run(config: Config, shared: Shared) -> None:
     to_fit = [role.value for role in FITTED if role in local and getattr(config.models, role) == "fit"]
     train, dev = config.data.load_training(), config.data.load("dev")
     final = config.data.load(config.data.split)
-    check_policy(config.policy)
-    check_servers(config.models, local)
+
+    def check(folder: Path) -> None:
+        check_policy(config.policy, folder / "warm_start")
+        check_servers(config.models, [] if (folder / OUTCOME).exists() else local)
+
     sections = [*SECTIONS, *to_fit, *(f"{part}_training" for part in to_fit)]
-    with open_run("train", config, sections, [*train.files, *dev.files]) as folder:
+    with open_run("train", config, sections, [*train.files, *dev.files], check=check) as folder:
         shared.offer(folder)
         similarity = load_similarity(config.scoring)
         evaluations = Evaluations(folder, dev, similarity)
@@ -70,7 +74,8 @@ def _serve(config: Config, roles: Sequence[Role], to_fit: Sequence[str], run: Pa
 
         source = shared.take(part, run)
         shared.site.on_learner(fit_classifier, part, config, run, run / part)
-        setattr(models, part, str(source / part))  # the first run's copy, whose server is still up
+        served = source if checksum(source / part) == checksum(run / part) else run  # whose server is up
+        setattr(models, part, str(served / part))
     if started := shared.site.serve(roles, Wish(models, config.server, config.cluster.replicas)):
         note(f"Starting reward servers: {', '.join(started)}")
 
@@ -85,11 +90,14 @@ def _train(
     run: Path,
     shared: Shared,
 ) -> None:
+    from modeling.memory import release_heap
     from treeward.reinforcement import Reinforcement
     from treeward.stages import warm_start
 
+    release_heap()  # of an earlier run
+
     # The servers come first, so that a broken one costs little.
-    client = _connected(config.client, shared.site.servers, local, _roles(config, reward))
+    client = _connected(config, shared.site.servers, local, _roles(config, reward))
     shared.take("warm_start", run)
     if not (run / "warm_start").exists():
         later = [*evaluations.dev.problems, *final]
@@ -99,12 +107,13 @@ def _train(
 
 
 def _connected(
-    config: ClientConfig, servers: Servers, local: Sequence[Role], roles: Sequence[Role]
+    config: Config, servers: Servers, local: Sequence[Role], roles: Sequence[Role]
 ) -> Callable[[], ClientConfig]:
     """Settings with which an actor reaches the servers, and accepts only the models that they have now."""
 
     def current() -> ClientConfig:
-        return replace(config, addresses=config.addresses | servers.addresses(local))
+        own = servers.addresses(local, max(config.client.ready_seconds, config.cluster.stall_seconds))
+        return replace(config.client, addresses=config.client.addresses | own)
 
     with RewardClient(current()) as client:
         fingerprints = client.wait_until_ready(roles)

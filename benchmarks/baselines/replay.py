@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from transformers.activations import ACT2FN, NewGELUActivation
 
 from actors.episode import Transition
 from entailment.state import Action
@@ -46,8 +47,17 @@ def as_text(policy: Policy, transitions: Sequence[Transition]) -> list[TextStep]
 
 
 def stock_t5(policy: Policy, dtype: torch.dtype) -> Any:
-    """A copy of the policy's T5, which transformers runs by its own code. The same weights are trainable."""
-    return copy.deepcopy(policy.t5.model).to(dtype).eval()
+    """A copy of the policy's T5, which transformers runs by its own code. The same weights are trainable.
+
+    It has the fastest settings that transformers offers: the fused GELU, and on a CPU plain attention.
+    """
+    model = copy.deepcopy(policy.t5.model).to(dtype).eval()
+    for module in model.modules():
+        if isinstance(getattr(module, "act", None), NewGELUActivation):
+            module.act = ACT2FN["gelu_pytorch_tanh"]
+        if hasattr(module, "config") and model.device.type == "cpu":
+            module.config._attn_implementation = "eager"
+    return model
 
 
 def inputs(rows: Sequence[Tokens], model: Any) -> dict[str, Tensor]:

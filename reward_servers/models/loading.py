@@ -51,16 +51,13 @@ class LocalModels(Models):
         self._answers: OrderedDict[tuple[Role, Question], Any] = OrderedDict()
         self._lock = threading.Lock()
 
-    def load(self, role: Role) -> RoleModel:
-        if role not in self._models:
-            self._models[role] = load_model(role, self._config)
-        return self._models[role]
-
     def ask(self, role: Role, questions: Sequence[Question]) -> list[Any]:
         keys = [(role, tuple(question)) for question in questions]
         with self._lock:
             if new := [key for key in dict.fromkeys(keys) if key not in self._answers]:
-                answers = self.load(role)([question for _, question in new])
+                if role not in self._models:
+                    self._models[role] = load_model(role, self._config)
+                answers = self._models[role]([question for _, question in new])
                 self._answers.update(zip(new, answers, strict=True))
             for key in keys:
                 self._answers.move_to_end(key)

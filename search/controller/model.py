@@ -18,6 +18,7 @@ from search.branch import Kind, Move
 from search.controller.tokens import MARKS, Reader
 
 WIDTH = 128
+INFERENCE_TOKENS = {"cpu": 1024, "cuda": 65536}
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Controller(nn.Module):
         super().__init__()
         self.encoder, self.lexicon, self.shape, self.hardware = encoder, lexicon, shape, hardware
         self.reader = Reader(tokenizer, shape.overlap)
+        self.token_budget = INFERENCE_TOKENS[hardware.device.type]
         words, width = encoder.get_input_embeddings().requires_grad_(False), encoder.config.hidden_size
         self.heads = nn.ModuleDict(
             {

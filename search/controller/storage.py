@@ -53,7 +53,14 @@ def _build(source: str, lexicon: Lexicon, shape: Shape, hardware: Hardware) -> C
         kind in ("albert", "bert"), f"The controller must be an ALBERT or a BERT, but {source} is a {kind}."
     )
     encoder = load_pretrained(
-        AutoModel, source, dtype=torch.float32, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+        AutoModel,
+        source,
+        dtype=torch.float32,
+        add_pooling_layer=False,
+        attention_probs_dropout_prob=0.0,
+        attn_implementation="eager"
+        if hardware.device.type == "cpu"
+        else None,  # the fused one is slower there
     )
     tokenizer = load_pretrained(AutoTokenizer, source, split_special_tokens=True)
     return Controller(encoder, tokenizer, lexicon, shape, hardware)
