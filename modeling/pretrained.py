@@ -4,25 +4,26 @@ from pathlib import Path
 from typing import Any
 
 import transformers
+from huggingface_hub import try_to_load_from_cache
 
 from entailment.errors import InputError
 from modeling.manifest import MANIFEST
 
+WEIGHTS = "model.safetensors"
+LAST_FILES = {transformers.AutoConfig: "config.json", transformers.AutoTokenizer: "tokenizer.json"}
+"""With this file in the cache, the hub need not be asked, which would take seconds of each start."""
+
 
 def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
-    """`loader.from_pretrained(name)`, without remote code, library chatter or a traceback on failure.
-
-    Inside a Treeward model folder, which may come from anyone, only safetensors are read.
-    """
+    """`loader.from_pretrained(name)`, without remote code, library chatter or a traceback on failure."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    if hasattr(loader, "_model_mapping") or issubclass(loader, transformers.PreTrainedModel):
-        stored = any(
-            (parent / MANIFEST).is_file()
-            for parent in (Path(name).absolute(), *Path(name).absolute().parents)
-        )
-        options["use_safetensors"] = True if stored and Path(name).is_dir() else None
+    folder, wanted = Path(name).absolute(), LAST_FILES.get(loader, WEIGHTS)
     try:
+        if not folder.is_dir():
+            options["local_files_only"] = isinstance(try_to_load_from_cache(name, wanted), str)
+        elif wanted == WEIGHTS and any((one / MANIFEST).is_file() for one in (folder, *folder.parents)):
+            options["use_safetensors"] = True  # a Treeward model folder may come from anyone
         return loader.from_pretrained(name, trust_remote_code=False, **options)
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]

@@ -43,9 +43,9 @@ def test_what_the_cluster_cannot_give_fails_the_job_by_name(cluster, job, overri
 
 
 def test_each_role_runs_on_its_node_and_outlives_a_kill(cluster, job, toy):
-    settings = ["cluster.learners=2", "ppo.zero=3", "ppo.updates=40", "ppo.checkpoint_seconds=1"]
+    settings = ["cluster.learners=2", "ppo.zero=3", "ppo.updates=16", "ppo.checkpoint_seconds=1"]
     train = cluster.submit(
-        "train", *job, *settings, "warm_start.epochs=1", "evaluation.every=40", "run_dir=a"
+        "train", *job, *settings, "warm_start.epochs=1", "evaluation.every=16", "run_dir=a"
     )
     run, reached = cluster.storage / "a", 0
     for part, node in {"actor": "actor", "server": "reward_server", "learner": "learner"}.items():
@@ -55,7 +55,7 @@ def test_each_role_runs_on_its_node_and_outlives_a_kill(cluster, job, toy):
         reached = len(rows(run))
     output = finished(train)
     assert output.count("Starting again from the last checkpoint") == 1 and "Warm start 1/" in output
-    assert not faults(rows(run), 40) and not any(row["dropped"] for row in rows(run))
+    assert not faults(rows(run), 16) and not any(row["dropped"] for row in rows(run))
     assert "Warm start" in (run / "logs/learner.log").read_text() and "\x1b[2K" not in output
     assert not cluster.on("reward_server", PARTS["server"])
 

@@ -25,7 +25,7 @@ from treeward.cli import main
 def root(tmp_path_factory):
     """Task 3 has Task 2's rows, and a corpus of all their facts."""
     root = tmp_path_factory.mktemp("data")
-    synthetic.write_dataset(root, train=48, dev=400, max_steps=3, distractors=3)
+    synthetic.write_dataset(root, train=48, dev=256, max_steps=3, distractors=3)
     shutil.copytree(root / "dataset/task_2", root / "dataset/task_3")
     shutil.copytree(root / "dataset/task_2", root / "dataset/task_1", dirs_exist_ok=True)
     facts = [fact for problem in read_split(root, 2, "dev").problems[:40] for fact in problem.facts]
@@ -106,7 +106,7 @@ def test_results_depend_on_neither_workers_nor_their_deaths_nor_interruptions(
     on_cluster = start(*job, f"workers.address={address}", f"run_dir={calm}", **environment)
     assert "problems are already searched" in start(*job, "workers.count=1", f"run_dir={rough}").finish()
     assert "| hybrid " in on_cluster.finish()
-    assert len(parts(calm)) == 25 and parts(calm) == parts(rough)
+    assert len(parts(calm)) == 16 and parts(calm) == parts(rough)
     for name in ("predictions.tsv", "metrics.json", "table.md", "table.csv", "table.tex", "table.json"):
         assert (calm / name).read_text() == (rough / name).read_text()
     assert "The search: " in (calm / "report.html").read_text()

@@ -49,6 +49,7 @@ def test_nonsense_is_not_supported(prover):
         ("Copper conducts electricity.", FACTS),
         (HYPOTHESIS, [*FACTS[:2], "No bird lays eggs."]),
         (HYPOTHESIS, FACTS[:2] + FACTS[3:]),
+        (HYPOTHESIS, FACTS[:1] + FACTS[2:]),
         (HYPOTHESIS, FACTS[3:4]),
     ]
     for answer in prover.prove_many(problems):

@@ -71,17 +71,15 @@ class Prover:
         """In order, a batch at a time."""
         waiting = iter(questions)
         while batch := list(islice(waiting, BATCH)):
-            trees = self.trees(batch)
-            yield from map(_explained, batch, trees, self.judge(trees))
-
-    def judge(self, trees: Sequence[Tree]) -> list[Verdict]:
-        return judge(trees, self._verifier, self._solver.models.policy.lexicon)
+            trees = self._trees(batch)
+            verdicts = judge(trees, self._verifier, self._solver.models.policy.lexicon)
+            yield from map(_explained, batch, trees, verdicts)
 
     @cached_property
     def _verifier(self) -> Verifier:
         return Verifier.load(str(self._verifier_folder), self._solver.models.policy.hardware, 1024)
 
-    def trees(self, questions: Sequence[Question]) -> list[Tree]:
+    def _trees(self, questions: Sequence[Question]) -> list[Tree]:
         """Over each question's facts in their plain spelling."""
         require(
             all(bool(question.facts) != self._has_corpus for question in questions),

@@ -34,11 +34,15 @@ def serve(role: Role, models: ModelsConfig, config: ServerConfig, on_ready: OnRe
 
     import torch
 
+    from modeling.memory import keep_heap, release_heap
     from reward_servers.models.loading import load_model
 
     torch.set_num_threads(config.threads)
     log.info("Loading the %s model.", role)
-    server.run(load_model(role, models), on_ready)
+    keep_heap()
+    model = load_model(role, models)
+    release_heap()  # of the fp32 weights that it was cast from
+    server.run(model, on_ready)
 
 
 class Server:

@@ -9,11 +9,11 @@ from entailment.tree import Tree
 from modeling.lexicon import Lexicon, stems
 from search.verifier.model import Inference, Verifier
 
-WEIGHTS = {  # by logistic regression on EntailmentBank's dev set: see benchmarks/support.py
-    "constant": 1.0,
-    "weakest step": 0.5,
-    "leaves to hypothesis": 0.5,
-    "words that no leaf has": -3.0,
+WEIGHTS = {  # chosen on EntailmentBank's dev set, with benchmarks/support.py
+    "several steps": 1.25,  # among which the policy often errs, even where the facts do give the hypothesis
+    "weakest step": 0.1,
+    "leaves to hypothesis": 0.4,
+    "words that no leaf has": -2.0,
 }
 SUPPORTED = 0.5
 
@@ -21,11 +21,7 @@ SUPPORTED = 0.5
 class Verdict(NamedTuple):
     steps: list[float]
     """The probability that each step's premises give its conclusion."""
-    signs: dict[str, float]
-
-    @property
-    def confidence(self) -> float:
-        return float(expit(sum(WEIGHTS[name] * value for name, value in self.signs.items())))
+    confidence: float
 
 
 def judge(trees: Sequence[Tree], verifier: Verifier, lexicon: Lexicon) -> list[Verdict]:
@@ -35,8 +31,9 @@ def judge(trees: Sequence[Tree], verifier: Verifier, lexicon: Lexicon) -> list[V
     logits, verdicts = dict(zip(distinct, verifier(distinct), strict=True)), []
     for *steps, whole in asked:
         own = [logits[step] for step in steps]
-        signs = (1.0, min(own), logits[whole], _unexplained(whole, lexicon))
-        verdicts.append(Verdict(expit(own).tolist(), dict(zip(WEIGHTS, signs, strict=True))))
+        signs = (len(own) > 1, min(own), logits[whole], _unexplained(whole, lexicon))
+        total = sum(weight * sign for weight, sign in zip(WEIGHTS.values(), signs, strict=True))
+        verdicts.append(Verdict(expit(own).tolist(), float(expit(total))))
     return verdicts
 
 
