@@ -1,6 +1,8 @@
 """`treeward prove`: a tree for a user's own facts, in this process."""
 
 import argparse
+import atexit
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -63,6 +65,8 @@ def run(args: argparse.Namespace) -> int:
     for option, kind in (("model", "policy"), ("controller", "controller"), ("verifier", "verifier")):
         model_folder(getattr(args, option), f"--{option}", kind)  # before torch takes its time
 
+    gc.set_threshold(1_000_000)  # the imports make about as many objects, and none is garbage
+    atexit.register(gc.freeze)  # nor need they be walked on the way out
     from modeling.memory import keep_heap
     from treeward.prover import Prover
 
