@@ -27,14 +27,15 @@ def main(options: Sequence[str]) -> None:
     environment["HOME"] = quiet_home(user_cache_path("treeward") / "ray-home")
     programs = Path(sys.executable).parent
     environment["PATH"] = f"{programs}{os.pathsep}{os.environ['PATH']}"  # so a job's `python` is this one
-    os.execve(programs / "ray", ["ray", "start", "--block", *options], environment)
+    free_port = "--dashboard-agent-listen-port=0"  # any other Ray here has the usual one, and jobs then fail
+    os.execve(programs / "ray", ["ray", "start", "--block", free_port, *options], environment)
 
 
 def _token_file() -> Path:
     """Where Ray's own commands look for it."""
     path = Path.home() / ".ray" / "auth_token"
     if not path.exists():
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(mode=0o700, exist_ok=True)
         path.touch(mode=0o600)
         path.write_text(secrets.token_hex(32))
     return path

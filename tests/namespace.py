@@ -53,7 +53,7 @@ class Cluster:
         ports = [f"--min-worker-port={first}", f"--max-worker-port={first + 199}"]
         options = (f"--node-ip-address=10.77.0.{1 + len(self.nodes)}", *options)
         if name != "head":
-            options = ("--address=10.77.0.1:6379", "--dashboard-agent-listen-port=0", *options)
+            options = ("--address=10.77.0.1:6379", *options)
         isolated = ["unshare", "--mount", "sh", "-c", f'mount -t tmpfs none {self.private} && exec "$@"', "-"]
         node = [sys.executable, "-m", "cluster.node", "--object-store-memory=100000000", *ports, *options]
         self.nodes[name] = self.run(name, *isolated, *node)
