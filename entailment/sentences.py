@@ -95,7 +95,7 @@ def _parsed(text: str, path: Path, lines_before: int) -> object:
 def _from_table(path: Path, lines: list[str]) -> Numbered:
     """One column, or several under a header that names the one with the sentences."""
     first = next((line for line in lines if line.strip()), "")
-    delimiters = "\t" if path.suffix.lower() == ".tsv" else ",;"  # spreadsheets use ";" in many countries
+    delimiters = "\t" if path.suffix.lower() == ".tsv" else ",;\t"  # spreadsheets call all these CSV
     headed = (d for d in delimiters if any(cell.strip('" ').lower() in FIELDS for cell in first.split(d)))
     delimiter = next(headed, "")
     reader = csv.reader(

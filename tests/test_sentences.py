@@ -54,7 +54,7 @@ def test_an_ambiguous_file_is_refused_with_its_cause(tmp_path, name, text, messa
         read(tmp_path, name, text)
 
 
-@given(sentences, st.sampled_from(",;"))
+@given(sentences, st.sampled_from(",;\t"))
 def test_what_a_csv_writer_wrote_is_read_back(tmp_path_factory, facts, delimiter):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([("id", "fact"), *enumerate(facts)])
