@@ -9,7 +9,7 @@ import torch
 from benchmarks.baselines.replay import inputs, stock_t5
 from benchmarks.bench import Bench
 from benchmarks.comparison import Comparison, seconds
-from configs.loading import build_search, load_config
+from configs.loading import named_search
 from entailment.state import State
 from modeling.manifest import model_folder
 from policy.model import Policy
@@ -36,7 +36,7 @@ class OneAtATime:
 
 def search(bench: Bench) -> Iterator[Comparison]:
     folder = model_folder(bench.config.controller.folder, "controller.folder", "controller")
-    controller, speh = load_controller(folder, bench.hardware), build_search(load_config(["search=speh"]))
+    controller, speh = load_controller(folder, bench.hardware), named_search("speh")
     ours = Models(bench.policy().for_inference(), controller)
     theirs = Models(cast(Any, OneAtATime(bench.policy())), copy.copy(controller))
     cast(Any, theirs.controller).token_budget = 1

@@ -92,9 +92,9 @@ class Servers:
 
 @contextmanager
 def local_servers(
-    roles: Iterable[Role], models: ModelsConfig, config: ServerConfig, logs: Path, replicas: int = 1
+    roles: Iterable[Role], models: ModelsConfig, config: ServerConfig, logs: Path
 ) -> Iterator[Servers]:
     """On free loopback ports of this machine."""
     with closing(Servers()) as servers:
-        servers.start(roles, Wish(models, config, replicas), logs)
+        servers.start(roles, Wish(models, config, replicas=1), logs)
         yield servers

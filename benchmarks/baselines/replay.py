@@ -11,6 +11,7 @@ from transformers.activations import ACT2FN, NewGELUActivation
 
 from actors.episode import Transition
 from entailment.state import Action
+from learner.losses import clipped_surrogate
 from modeling.batching import pad
 from policy.model import Policy
 from policy.text import state_prompt
@@ -81,8 +82,7 @@ def token_logps(model: Any, targets: Sequence[Tokens], **source: Any) -> Tensor:
 
 def clipped_loss(logp: Tensor) -> Tensor:
     """PPO's loss at a ratio of 1. Its cost does not depend on the advantages."""
-    ratio = (logp - logp.detach()).exp()
-    return -torch.minimum(ratio, ratio.clamp(0.8, 1.2)).mean()
+    return clipped_surrogate(logp - logp.detach(), torch.ones_like(logp), 0.2).mean()
 
 
 def _spelled(action: Action) -> str:

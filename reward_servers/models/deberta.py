@@ -26,6 +26,12 @@ def load_classifier(name: str) -> tuple[Any, Any]:
     return model, load_pretrained(AutoTokenizer, name, split_special_tokens=True)
 
 
+def nli_labels(model: Any, name: str) -> list[str]:
+    labels = [label.lower() for _, label in sorted(model.config.id2label.items())]
+    require("entailment" in labels, f"{name} is not an NLI model: it has no label 'entailment'.")
+    return labels
+
+
 def _narrow_positions(full: int, attention: Any, args: tuple, kwargs: dict[str, Any]) -> tuple[tuple, dict]:
     """DeBERTa projects all 512 relative positions in every layer; a phrase can reach only a few."""
     attention.pos_ebd_size = span = min(args[0].shape[1], full)

@@ -4,19 +4,17 @@ from collections.abc import Sequence
 
 import torch
 
-from entailment.errors import require
 from modeling.batching import map_in_batches
 from modeling.fingerprint import fingerprint
 from modeling.hardware import Hardware
-from reward_servers.models.deberta import cast_linear_layers, checked_lengths, load_classifier
+from reward_servers.models.deberta import cast_linear_layers, checked_lengths, load_classifier, nli_labels
 from reward_servers.roles import Question
 
 
 class NliModel:
     def __init__(self, name: str, hardware: Hardware, token_budget: int = 2048) -> None:
         self._model, self._tokenizer = load_classifier(name)
-        self._labels = [label.lower() for _, label in sorted(self._model.config.id2label.items())]
-        require("entailment" in self._labels, f"{name} is not an NLI model: it has no label 'entailment'.")
+        self._labels = nli_labels(self._model, name)
         self.fingerprint = fingerprint(self._model.parameters(), self._labels)
         cast_linear_layers(self._model.requires_grad_(False).base_model, hardware.dtype)
         self._model.to(hardware.device)

@@ -6,15 +6,24 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from entailment.errors import require
+from entailment.tree import Tree
 from modeling.batching import map_in_batches
 from reward_servers.models.classifier import Classifier
-from reward_servers.models.deberta import checked_lengths
+from reward_servers.models.deberta import checked_lengths, nli_labels
 
 
 class Inference(NamedTuple):
     premises: tuple[str, ...]
     conclusion: str
+
+
+def inferences_of(tree: Tree) -> list[Inference]:
+    """Each step, and last the whole tree: from its leaves to its hypothesis."""
+    steps = [
+        Inference(tuple(tree.sentences[p] for p in step.premises), step.conclusion) for step in tree.steps
+    ]
+    leaves = tuple(tree.facts[leaf] for leaf in sorted(tree.leaves[-1]))
+    return [*steps, Inference(leaves, steps[-1].conclusion)]
 
 
 class Verifier(Classifier):
@@ -24,12 +33,9 @@ class Verifier(Classifier):
     classes = 1
 
     def adopt(self, pretrained: Any) -> None:
-        labels = [label.lower() for _, label in sorted(pretrained.config.id2label.items())]
-        require("entailment" in labels, f"{self.base} is not an NLI model: it has no label 'entailment'.")
-        self._entailment, self._others = (
-            labels.index("entailment"),
-            [i for i, x in enumerate(labels) if x != "entailment"],
-        )
+        labels = nli_labels(pretrained, self.base)
+        self._entailment = labels.index("entailment")
+        self._others = [i for i, label in enumerate(labels) if label != "entailment"]
         self.nli = torch.nn.Sequential(pretrained.pooler, pretrained.classifier).requires_grad_(False)
 
     def encode(self, inference: Inference) -> list[int]:

@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from entailment.problem import Problem
 from modeling.objective import Loss
 from search.verifier.damage import damaged, denied_throughout
-from search.verifier.model import Inference, Verifier
+from search.verifier.model import Inference, Verifier, inferences_of
 
 PADDED = 0.15
 """Share of the examples that get a premise which they do not need."""
@@ -54,10 +54,6 @@ class VerifierFit:
 
 
 def _inferences(problem: Problem) -> list[Inference]:
-    gold = problem.gold
-    steps = [
-        Inference(tuple(gold.sentences[p] for p in step.premises), step.conclusion) for step in gold.steps
-    ]
-    whole = Inference(tuple(gold.facts[leaf] for leaf in sorted(gold.leaves[-1])), problem.hypothesis)
+    *steps, whole = inferences_of(problem.gold)
     shown_whole = len(steps) > 1 and len(whole.premises) <= MOST_LEAVES
     return [*steps, *filter(None, map(denied_throughout, steps)), *([whole] if shown_whole else [])]

@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from entailment.tree import Tree
 from modeling.lexicon import Lexicon, stems
-from search.verifier.model import Inference, Verifier
+from search.verifier.model import Inference, Verifier, inferences_of
 
 WEIGHTS = {  # chosen on EntailmentBank's dev set, with benchmarks/support.py
     "several steps": 1.25,  # among which the policy often errs, even where the facts do give the hypothesis
@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
 
 def judge(trees: Sequence[Tree], verifier: Verifier, lexicon: Lexicon) -> list[Verdict]:
     """The trees are pruned. The policy's conclusions can smuggle in a hypothesis, so the leaves count too."""
-    asked = [_inferences(tree) for tree in trees]
+    asked = [inferences_of(tree) for tree in trees]
     distinct = list(dict.fromkeys(one for own in asked for one in own))
     logits, verdicts = dict(zip(distinct, verifier(distinct), strict=True)), []
     for *steps, whole in asked:
@@ -35,16 +35,6 @@ def judge(trees: Sequence[Tree], verifier: Verifier, lexicon: Lexicon) -> list[V
         total = sum(weight * sign for weight, sign in zip(WEIGHTS.values(), signs, strict=True))
         verdicts.append(Verdict(expit(own).tolist(), float(expit(total))))
     return verdicts
-
-
-def _inferences(tree: Tree) -> list[Inference]:
-    steps = [
-        Inference(tuple(tree.sentences[p] for p in step.premises), step.conclusion) for step in tree.steps
-    ]
-    return [
-        *steps,
-        Inference(tuple(tree.facts[leaf] for leaf in sorted(tree.leaves[-1])), steps[-1].conclusion),
-    ]
 
 
 def _unexplained(whole: Inference, lexicon: Lexicon) -> float:
