@@ -23,7 +23,7 @@ from entailment.state import State
 from entailment.tree import Tree
 from modeling.adapters import load_trained_weights
 from modeling.hardware import Hardware
-from modeling.memory import keep_heap
+from modeling.memory import keep_heap, trim_heap
 from policy.model import Policy
 from policy.storage import load_policy
 from reward_servers.serving.client import RewardClient
@@ -70,7 +70,9 @@ class Runner(EnvRunner):
         setup = self._setup
         reference = self._reference if setup.with_reference else None
         actor = Actor(self._with(weights), setup.rollout, setup.reward, self._client(servers), reference)
-        return actor.collect(problems, seed, to_learn=to_learn)
+        harvest = actor.collect(problems, seed, to_learn=to_learn)
+        trim_heap()
+        return harvest
 
     def solve(self, weights: Published, starts: Sequence[State]) -> list[Tree]:
         return greedy(self._with(weights), starts, self._setup.rollout)

@@ -8,6 +8,8 @@ defaults:
   - search: greedy
   - experiment: null
 
+policy:
+  scorer_epochs: ${warm_start.epochs}
 relation_training: {epochs: 1, batch_size: 32, rate: 1e-3}
 monotonicity_training: {epochs: 1, batch_size: 32, rate: 1e-3}
 controller_training: {epochs: 2, batch_size: 16, rate: 1e-4, head_rate: 2e-3, token_budget: 16384}

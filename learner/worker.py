@@ -20,6 +20,7 @@ from learner.ppo import Ppo
 from modeling.adapters import trained_weights
 from modeling.fingerprint import weights_number
 from modeling.hardware import Hardware
+from modeling.memory import trim_heap
 from policy.storage import load_policy, save_policy
 
 
@@ -55,6 +56,7 @@ class DeepSpeedLearner(TorchLearner):
         metrics = self.ppo.update(episodes, number, Random(seed))
         with self.ppo.engine.gathered():
             metrics["weights"] = weights_number(self.ppo.policy)
+        trim_heap()
         return metrics | {"learner_episodes_per_second": len(episodes) / (time.monotonic() - started)}
 
     def weights(self) -> dict[str, np.ndarray]:

@@ -23,8 +23,12 @@ STOP_WORDS = frozenset(
         means something""",
     )
 )
-_stemmer = snowballstemmer.stemmer("english")
-_stem = lru_cache(maxsize=1 << 16)(_stemmer.stemWord)
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(word: str) -> str:
+    """A stemmer keeps its word as state, so threads must not share one."""
+    return snowballstemmer.stemmer("english").stemWord(word)
 
 
 @lru_cache(maxsize=1 << 16)

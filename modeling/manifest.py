@@ -9,7 +9,7 @@ from entailment.checksum import digest
 from entailment.errors import InputError, require
 from entailment.tree import wording
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "treeward.json"
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -51,7 +51,7 @@ def model_folder(value: str | Path | None, setting: str, kind: str) -> Path:
 
 
 def leaf_key(sentence: str) -> str:
-    """How a retriever remembers a training sentence, without holding its text."""
+    """How a model remembers a training sentence, without holding its text."""
     return digest(wording(sentence))[:10]
 
 
@@ -59,4 +59,6 @@ def _migrated(manifest: dict[str, Any]) -> dict[str, Any]:
     settings = manifest["settings"]
     if manifest["format_version"] == 1 and manifest["kind"] == "retriever":
         settings["leaves"] = [list(map(leaf_key, tree)) for tree in settings["leaves"]]
+    if manifest["format_version"] < 3 and manifest["kind"] == "policy":
+        settings |= {"trust": 1.0, "precedents": False}
     return settings

@@ -8,7 +8,7 @@ import platform
 import torch
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
-KERNELS = "256"
+KERNELS = "64"
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -26,5 +26,10 @@ def release_heap() -> None:
     """Between stages. An engine refers to itself, so only a collection frees its model and optimizer."""
     gc.collect()
     torch.cuda.empty_cache()
+    trim_heap()
+
+
+def trim_heap() -> None:
+    """After a job, so that a process does not hold for ever what its largest batch took."""
     if _glibc:
         _glibc.malloc_trim(0)

@@ -11,7 +11,7 @@ from transformers import AutoModel
 from entailment.errors import TreewardError, require
 from modeling.encoder import WHOLE, write_difference
 from modeling.folder import read_model, replacing, write_model
-from modeling.lexicon import FILE as LEXICON
+from modeling.manifest import MANIFEST
 from modeling.pretrained import load_pretrained
 
 
@@ -25,8 +25,8 @@ def shrink(kind: str, source: Path, target: Path, base: str | None, rank: int) -
     )
     with replacing(target) as draft:
         write_model(draft, kind, settings, {name: weight.half() for name, weight in weights.items()})
-        for lexicon in source.glob(LEXICON):
-            shutil.copy(lexicon, draft)
+        for table in set(source.glob("*.json")) - {source / MANIFEST}:
+            shutil.copy(table, draft)
         if base:
             tuned = load_file(source / WHOLE / "model.safetensors")
             write_difference(draft, tuned, load_pretrained(AutoModel, base).state_dict(), base, rank)

@@ -37,6 +37,10 @@ class PolicyConfig(Architecture):
     """Share of gold steps on which the warm start also learns to write a missing premise."""
     thinning: float = 0.0
     """Share of the problems that the warm start shows with fewer distractors, which is quicker."""
+    scorer_epochs: int = 0
+    """The warm start ends with so many epochs of the overlap scorer alone, which then reads precedents."""
+    trust: float = 0.4
+    """After those, the weight of T5's logits for premises. It has learned the training trees by heart."""
     device: str = "auto"
     precision: str = "auto"
 
@@ -45,5 +49,6 @@ class PolicyConfig(Architecture):
         check_device(self.device)
         check_precision(self.precision)
         require(0 <= self.dropout < 1, "policy.dropout must be at least 0 and below 1.")
-        for name in ("abduction", "thinning"):
+        require(self.scorer_epochs >= 0, "policy.scorer_epochs must not be negative.")
+        for name in ("abduction", "thinning", "trust"):
             require(0 <= getattr(self, name) <= 1, f"policy.{name} must be between 0 and 1.")

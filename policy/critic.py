@@ -18,6 +18,7 @@ class Critic(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
+        self.width = width
         self.hidden = nn.Linear(width + SCALARS, WIDTH)
         self.out = nn.Linear(WIDTH, 1)
         nn.init.zeros_(self.out.weight)

@@ -16,7 +16,9 @@ from policy.actions import Candidate, Logits, log_probabilities, top_actions
 from policy.config import Architecture
 from policy.critic import Critic
 from policy.overlap import OverlapScorer, read_words
+from policy.pairs import PairScorer
 from policy.pointer import Pointer, sentence_vectors
+from policy.precedents import Precedents
 from policy.rules import Rules
 from policy.t5 import T5
 from policy.text import Prompt, Vocabulary, state_prompt
@@ -42,6 +44,8 @@ class Policy(nn.Module):
         self, t5: Any, tokenizer: Any, lexicon: Lexicon, architecture: Architecture, hardware: Hardware
     ) -> None:
         super().__init__()
+        self.trust = 1.0
+        """The weight of T5's logits for premises, beside the overlap scorer's."""
         self.architecture, self.lexicon, self.hardware = architecture, lexicon, hardware
         self.token_budget = INFERENCE_TOKENS[hardware.device.type]
         self.t5 = T5(t5, hardware.dtype)
@@ -65,6 +69,17 @@ class Policy(nn.Module):
                 module.weight.data = module.weight.data.to(self.hardware.dtype)
         self.t5.products.freeze()
         return self.eval()
+
+    def remember(self, precedents: Precedents) -> None:
+        """The overlap scorer reads these from now on, and keeps what it has learned."""
+        assert self.heads
+        scorer = PairScorer(precedents).to(self.hardware.device).train(self.training)
+        scorer.load_state_dict(self.heads.state_dict(), strict=False)
+        self.heads = scorer
+
+    @property
+    def precedents(self) -> Precedents | None:
+        return self.heads.precedents if isinstance(self.heads, PairScorer) else None
 
     def length(self, prompt: Prompt) -> int:
         return len(self.vocabulary.encode(prompt))
@@ -128,10 +143,10 @@ class _Reading:
             policy.vocabulary.check_fits(state)
         self.policy, self.states = policy, states
         self.rules = Rules(states, policy.hardware.device)
-        self.summary = torch.zeros(len(states), 0, device=policy.hardware.device)
+        self.summary = torch.zeros(len(states), policy.critic.width, device=policy.hardware.device)
         if policy.heads:
-            self.words = read_words(states, policy.lexicon, self.rules.unused)
-        if policy.pointer:
+            self.growth = policy.heads.growth(states, read_words(states, policy.lexicon, self.rules.unused))
+        if policy.pointer and policy.trust:
             prompts, vocabulary = [state_prompt(state) for state in states], policy.vocabulary
             encoded, self.memory = policy.t5.encode([vocabulary.encode(prompt) for prompt in prompts])
             vectors = sentence_vectors(
@@ -140,16 +155,15 @@ class _Reading:
             self.summary, self.vectors = vectors[:, 0], vectors[:, 1:]
 
     def __call__(self, members: Tensor) -> Logits:
-        policy, (size, queries, count) = self.policy, members.shape
+        policy, (size, queries, _) = self.policy, members.shape
         add, end = torch.zeros_like(members), members.new_zeros(size, queries, 3)
-        if policy.pointer:
+        if policy.pointer and policy.trust:
             inputs = policy.pointer.queries(self.vectors, members)
             real = members.any(-1) & (members * ~self.rules.present[:, None]).sum(-1).eq(0)
             decoded = policy.t5.probe(inputs, real, self.memory)
-            add, end = policy.pointer(decoded, self.vectors)
+            add, end = (policy.trust * logits for logits in policy.pointer(decoded, self.vectors))
         if policy.heads:
-            grown = torch.maximum(members[:, :, None], torch.eye(count + 1, count, device=members.device))
-            scores = policy.heads(self.words, grown.flatten(1, 2)).unflatten(1, (queries, count + 1))
+            scores = self.growth(members)
             add, end = add + scores[:, :, :-1, 0], end + scores[:, :, -1]
         return Logits(add, end)
 

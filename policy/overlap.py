@@ -4,7 +4,7 @@ A small T5 needs many more gold steps than EntailmentBank has to discover this f
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,12 +22,16 @@ SET_FEATURES = 58
 WIDTH = 96
 TINY = 1e-6
 
+Growth = Callable[[Tensor], Tensor]
+"""For sets [B, Q, N], the logits [B, Q, N + 1, 3] of each with one more sentence, and last as it is."""
+
 
 @dataclass(frozen=True)
 class Words:
     """The stems of a batch of states: N sentences and W stems at most."""
 
     has: Tensor  # [B, N, W], 0 or 1
+    places: Tensor  # [B, 1 + N, W]: how late in the hypothesis or a sentence, or 0 if not at all
     weights: Tensor  # [B, W, 4]: (in the hypothesis, not in it) x (rarity, rarity within the state)
     links: Tensor  # [B, N, N], cosine between sentences
     unused: Tensor  # [B, N]
@@ -38,17 +42,18 @@ class Words:
 def read_words(states: Sequence[State], lexicon: Lexicon, unused: Tensor) -> Words:
     tables = [{s: i for i, s in enumerate(stems(" ".join((st.hypothesis, *st.sentences))))} for st in states]
     size, count, width = *unused.shape, max(1, *map(len, tables))
-    has_, weight_ = np.zeros((size, 1 + count, width), np.float32), np.zeros((size, width), np.float32)
+    places_, weight_ = np.zeros((size, 1 + count, width), np.float32), np.zeros((size, width), np.float32)
     marks_ = np.zeros((size, count, len(FORMS) + 5), np.float32)
     for row, (state, table) in enumerate(zip(states, tables, strict=True)):
         weight_[row, : len(table)] = [lexicon.weight(stem) for stem in table]
         for number, sentence in enumerate((state.hypothesis, *state.sentences)):
-            has_[row, number, [table[stem] for stem in stems(sentence)]] = 1
+            columns = [table[stem] for stem in stems(sentence)]
+            places_[row, number, columns] = [(i + 0.5) / len(columns) for i in range(len(columns))]
         marks_[row, : len(state.sentences)] = [_marks(state, n) for n in range(len(state.sentences))]
     context_ = np.array([(state.exhaustive, np.log1p(len(state.steps))) for state in states], np.float32)
-    both, weight, marks, context = (send(a, unused.device) for a in (has_, weight_, marks_, context_))
+    places, weight, marks, context = (send(a, unused.device) for a in (places_, weight_, marks_, context_))
 
-    target, has, unused = both[:, 0], both[:, 1:], unused.float()
+    target, has, unused = places[:, 0].ceil(), places[:, 1:].ceil(), unused.float()
     local = weight / (unused[:, None] @ has)[:, 0].clamp(min=1)
     weights = torch.stack([w * side for side in (target, 1 - target) for w in (weight, local)], -1)
     unit = F.normalize(has * weight[:, None], dim=-1)
@@ -57,7 +62,7 @@ def read_words(states: Sequence[State], lexicon: Lexicon, unused: Tensor) -> Wor
     recall = wanted / (weights[..., 0].sum(-1, keepdim=True) + TINY)
     shares = [unused, own.log1p(), wanted / (own + TINY), recall, recall - recall.amax(1, keepdim=True)]
     sentences = torch.cat([marks, torch.stack([*shares, (links * unused[:, None]).amax(-1)], -1)], -1)
-    return Words(has, weights, links, unused, sentences, context)
+    return Words(has, places, weights, links, unused, sentences, context)
 
 
 def _marks(state: State, number: int) -> list[bool]:
@@ -82,8 +87,19 @@ class OverlapScorer(nn.Module):
 
     def forward(self, words: Words, members: Tensor) -> Tensor:
         """For sets [B, M, N], logits [B, M, 3]: to reach the set, to end a step on it, to end the tree."""
-        pooled = F.normalize(members, p=1, dim=-1) @ self.sentence(words.sentences)
-        return self.out(self.set(_set_features(words, members)) + pooled)
+        return self.out(self.hidden(words, members, self.sentence(words.sentences)))
+
+    def growth(self, states: Sequence[State], words: Words) -> Growth:
+        return lambda members: self(words, grown(members).flatten(1, 2)).unflatten(1, (members.shape[1], -1))
+
+    def hidden(self, words: Words, members: Tensor, sentences: Tensor) -> Tensor:
+        return self.set(_set_features(words, members)) + F.normalize(members, p=1, dim=-1) @ sentences
+
+
+def grown(members: Tensor) -> Tensor:
+    """Each set [B, Q, N] with each sentence added, and last as it is: [B, Q, N + 1, N]."""
+    count = members.shape[-1]
+    return torch.maximum(members[:, :, None], torch.eye(count + 1, count, device=members.device))
 
 
 def _set_features(words: Words, members: Tensor) -> Tensor:

@@ -17,6 +17,7 @@ from modeling.manifest import model_folder
 from modeling.pretrained import load_pretrained
 from policy.config import Architecture, PolicyConfig
 from policy.model import Policy
+from policy.precedents import Precedents
 
 KIND, T5_FOLDER = "policy", "t5"
 
@@ -38,14 +39,21 @@ def save_policy(policy: Policy, folder: Path) -> None:
         if not policy.architecture.lora_rank:
             write_pretrained(draft / T5_FOLDER, policy.t5.model, policy.vocabulary.tokenizer)
         policy.lexicon.save(draft)
-        write_model(draft, KIND, asdict(policy.architecture), _own_weights(policy))
+        if policy.precedents:
+            policy.precedents.save(draft)
+        learned = {"trust": policy.trust, "precedents": bool(policy.precedents)}
+        write_model(draft, KIND, asdict(policy.architecture) | learned, _own_weights(policy))
 
 
 def load_policy(folder: Path, hardware: Hardware) -> Policy:
     settings, weights = read_model(folder, KIND)
+    trust, remembers = settings.pop("trust"), settings.pop("precedents")
     architecture = Architecture(**settings)
     source = architecture.model if architecture.lora_rank else str(folder / T5_FOLDER)
     policy = _build(source, Lexicon.load(folder), architecture, hardware)
+    policy.trust = trust
+    if remembers:
+        policy.remember(Precedents.load(folder))
     require(
         weights.keys() == _own_weights(policy).keys(), f"The weights in {folder} do not fit its settings."
     )
@@ -60,6 +68,9 @@ def without_adapters(policy: Policy) -> Policy:
     plain = _build(
         policy.architecture.model, policy.lexicon, replace(policy.architecture, lora_rank=0), policy.hardware
     )
+    plain.trust = policy.trust
+    if policy.precedents:
+        plain.remember(policy.precedents)
     adapted = ((name, layer) for name, layer in policy.named_modules() if hasattr(layer, "lora_A"))
     merged = {f"{name}.weight": merged_weight(layer, torch.float32) for name, layer in adapted}
     plain.load_state_dict(_own_weights(policy) | merged, strict=False)

@@ -1,15 +1,17 @@
 """Learning from gold trees: which premises to take, and what to conclude from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
 import torch
+from torch import Tensor, nn
 
 from entailment.demonstrations import Demonstration, demonstrate
 from entailment.problem import Problem
 from modeling.objective import Loss
 from policy.model import Policy
+from policy.precedents import Precedents
 from policy.text import Prompt, abduction_prompt, deduction_prompt, state_prompt
 
 
@@ -28,10 +30,7 @@ class WarmStart:
     thinning: float = 0.0
 
     def samples(self, rng: Random) -> list[Lesson]:
-        problems = [
-            p.thinned(rng) if self.thinning and rng.random() < self.thinning else p for p in self.problems
-        ]
-        return [self._lesson(shown, rng) for problem in problems for shown in demonstrate(problem, rng)]
+        return [self._lesson(shown, rng) for shown in _demonstrations(self.problems, self.thinning, rng)]
 
     def skipped(self) -> int:
         """Gold steps whose choice is not taught, in one order of the steps."""
@@ -42,14 +41,11 @@ class WarmStart:
         return self.model.length(state_prompt(sample.demonstration.state))
 
     def loss(self, samples: Sequence[Lesson]) -> Loss:
-        """Any available gold step is right, so their probabilities are summed."""
-        selection = writing = torch.zeros((), device=self.model.hardware.device)
+        writing = torch.zeros((), device=self.model.hardware.device)
         pairs = [pair for sample in samples for pair in sample.sentences]
         targets = [self.model.writer.target(text) for _, text in pairs]
         with self.model.t5.products.kept():
-            if shown := [sample.demonstration for sample in samples if sample.demonstration.actions]:
-                logp, _ = self.model.assess([one.state for one in shown], [one.actions for one in shown])
-                selection = -logp.logsumexp(1).sum()
+            selection = _selection_loss(self.model, [sample.demonstration for sample in samples])
             for token_logps in self.model.token_logps([prompt for prompt, _ in pairs], targets):
                 writing = writing - token_logps.mean()
         return Loss(selection + writing, {"selection_loss": selection.item(), "writing_loss": writing.item()})
@@ -63,3 +59,37 @@ class WarmStart:
             missing = premises.pop(rng.randrange(len(premises)))
             sentences.append((abduction_prompt(shown.conclusion, premises), missing))
         return Lesson(shown, tuple(sentences))
+
+
+class ScorerFit:
+    """The overlap scorer alone. Beside a T5 that knows the trees by heart, it has little left to learn."""
+
+    def __init__(self, policy: Policy, problems: Sequence[Problem], thinning: float) -> None:
+        policy.remember((policy.precedents or Precedents({})).extended(problems))
+        policy.trust = 0.0
+        assert policy.heads
+        self.model = nn.ModuleDict({"heads": policy.heads})
+        self._policy, self._problems, self._thinning = policy, problems, thinning
+
+    def samples(self, rng: Random) -> list[Demonstration]:
+        return list(_demonstrations(self._problems, self._thinning, rng))
+
+    def tokens(self, sample: Demonstration) -> int:
+        return len(sample.state.sentences)
+
+    def loss(self, samples: Sequence[Demonstration]) -> Loss:
+        selection = _selection_loss(self._policy, samples)
+        return Loss(selection, {"selection_loss": selection.item()})
+
+
+def _demonstrations(problems: Sequence[Problem], thinning: float, rng: Random) -> Iterator[Demonstration]:
+    for problem in [p.thinned(rng) if thinning and rng.random() < thinning else p for p in problems]:
+        yield from demonstrate(problem, rng)
+
+
+def _selection_loss(policy: Policy, demonstrations: Sequence[Demonstration]) -> Tensor:
+    """Any available gold step is right, so their probabilities are summed."""
+    if not (shown := [one for one in demonstrations if one.actions]):
+        return torch.zeros((), device=policy.hardware.device)
+    logp, _ = policy.assess([one.state for one in shown], [one.actions for one in shown])
+    return -logp.logsumexp(1).sum()

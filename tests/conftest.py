@@ -66,12 +66,16 @@ def make_policy(tiny_t5, toy_problems):
     import torch
 
     from policy.config import PolicyConfig
+    from policy.precedents import Precedents
     from policy.storage import create_policy
 
-    def make(**options):
+    def make(remembers=True, **options):
         torch.manual_seed(0)
         config = PolicyConfig(**{"model": tiny_t5, "precision": "fp32"} | options)
         policy = create_policy(config, (fact for problem in toy_problems for fact in problem.facts))
+        if policy.heads and remembers:
+            policy.remember(Precedents({}).extended(toy_problems))
+            policy.trust = 0.5
         for weight in policy.parameters():
             if not weight.any():
                 torch.nn.init.normal_(weight, std=0.1)
@@ -104,7 +108,12 @@ def toy(toy_root, tiny_t5, tmp_path_factory):
     run = tmp_path_factory.mktemp("fit")
     data = [f"data.root={toy_root}", "data.task=2", "policy.precision=fp32", "scoring.traces=0"]
     model = [f"policy.model={tiny_t5}", "policy=overlap_only", "policy.tune_embeddings=true"]
-    rates = ["warm_start.rate=1e-2", "warm_start.head_rate=0", "warm_start.epochs=6"]
+    rates = [
+        "warm_start.rate=1e-2",
+        "warm_start.head_rate=0",
+        "warm_start.epochs=6",
+        "policy.scorer_epochs=1",
+    ]
     assert main(["fit", "policy", *data, *model, *rates, f"run_dir={run}"]) == 0
     threads = ["cluster.actor_threads=1", "cluster.learner_threads=1"]
     return [

@@ -122,7 +122,9 @@ def test_a_long_state_is_read_to_its_last_fact_or_refused(policy):
         policy.propose([State("h", facts * 3, False)], 1)
 
 
-@pytest.mark.parametrize("options", [{}, {"lora_rank": 2}, {"pointer": False}, {"overlap": False}])
+@pytest.mark.parametrize(
+    "options", [{}, {"lora_rank": 2}, {"pointer": False}, {"overlap": False}, {"remembers": False}]
+)
 def test_a_saved_policy_answers_as_before(make_policy, toy_problems, tmp_path, options):
     policy, starts = make_policy(**options), [problem.start for problem in toy_problems]
     save_policy(policy, tmp_path / "model")

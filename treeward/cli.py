@@ -7,10 +7,10 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from entailment.errors import TreewardError
 from reward_servers.roles import Role
-from treeward import check, prove, report, score
 from treeward.console import note
 
 PARTS = ("policy", "controller", "retriever", "verifier", "relation", "monotonicity")
@@ -18,7 +18,7 @@ OVERRIDES = "Hydra overrides, such as data=entailmentbank data.task=2 ppo.update
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = _parser()
+    parser = _parser(sys.argv[1:] if arguments is None else arguments)
     args, rest = parser.parse_known_args(arguments)
     if rest and (not hasattr(args, "overrides") or any(word.startswith("-") for word in rest)):
         parser.error(f"unrecognised arguments: {' '.join(rest)}")
@@ -43,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "treeward", description="Learns to explain hypotheses with entailment trees."
     )
@@ -64,15 +64,17 @@ def _parser() -> argparse.ArgumentParser:
             "-m", "--multirun", action="store_true", help="run every combination of a=1,2 b=3,4"
         )
         configured.add_argument("--show-config", action="store_true", help="print every setting and stop")
-    for module, name, summary in (
-        (prove, "prove", "a tree for a hypothesis, from your own facts or corpus"),
-        (score, "score", "the official metrics of a file of predictions"),
-        (report, "report", "one table that compares finished runs"),
-        (check, "check", "the natural-logic trace and verdict for a premise and a conclusion"),
+    for name, summary in (
+        ("prove", "a tree for a hypothesis, from your own facts or corpus"),
+        ("score", "the official metrics of a file of predictions"),
+        ("report", "one table that compares finished runs"),
+        ("check", "the natural-logic trace and verdict for a premise and a conclusion"),
     ):
         flags = command(name, summary)
-        module.add_arguments(flags)
-        flags.set_defaults(run=module.run)
+        if name in arguments[:1]:
+            module = import_module(f"treeward.{name}")
+            module.add_arguments(flags)
+            flags.set_defaults(run=module.run)
     return parser
 
 

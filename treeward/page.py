@@ -20,6 +20,7 @@ from treeward.table import Table, write_tables
 CURVES = (
     ("warm_start", "selection_loss", "Warm start: choosing premises (loss)"),
     ("warm_start", "writing_loss", "Warm start: writing (loss)"),
+    ("overlap_scorer", "selection_loss", "The overlap scorer alone (loss)"),
     ("evaluation", "steps_f1", "Steps F1 on dev"),
     ("evaluation", "train_return", "Return on fixed training problems"),
     ("ppo", "return", "Return of each batch"),

@@ -44,7 +44,7 @@ OPERATIONAL = (
     "workers.*",
 )
 """Settings that may change when a run resumes: they say where and how fast, not what is trained."""
-OPTIONAL = {"data.mix": [], "policy.thinning": 0.0}
+OPTIONAL = {"data.mix": [], "policy.thinning": 0.0, "policy.scorer_epochs": 0, "policy.trust": 0.4}
 """Settings that are part of a run's identity only when they have another value than this."""
 HARDWARE = ("policy.device", "policy.precision")
 """Where the controller and the retriever run too."""
@@ -142,12 +142,12 @@ def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
         f"{folder} was made by a later release. Upgrade Treeward.",
     )
     changes = [
-        f"{key} was {value} and is now {identity.get(key)}"
+        f"{key} was {value} and is now {identity.get(key, OPTIONAL.get(key))}"
         for key, value in _defining(manifest["identity"]).items()
         if identity.get(key) != value
     ]
     changes += [
-        f"{key} is new"
+        f"{key} was {OPTIONAL[key]} and is now {identity[key]}" if key in OPTIONAL else f"{key} is new"
         for key in identity.keys() - manifest["identity"].keys()
         if key.startswith(("reward.", "search.", *OPTIONAL))
     ]

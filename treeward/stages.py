@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -17,11 +18,13 @@ from learner.interruption import interruption_deferred
 from learner.supervised import fit
 from modeling.embeddings import Embedder
 from modeling.hardware import Hardware
+from modeling.manifest import read_manifest
+from modeling.memory import release_heap
 from modeling.objective import Objective
 from modeling.retrieval.objective import RetrieverFit
 from modeling.retrieval.retriever import save_retriever
 from policy.storage import create_policy, load_policy, save_policy
-from policy.warm_start import WarmStart
+from policy.warm_start import ScorerFit, WarmStart
 from reward_servers.fitting.monotonicity import MonotonicityFit
 from reward_servers.fitting.relation import RelationFit
 from search.controller.objective import ControllerFit
@@ -41,6 +44,29 @@ def warm_start(
     """`later` are the problems that the model will be asked, so that one too long is refused now."""
     if _finished("warm start", model):
         return
+    settings, joint = config.policy, run / "checkpoints" / "joint"
+    if not joint.exists():
+        _fit_jointly(config, train, later, run, joint)
+    if not (settings.scorer_epochs and read_manifest(joint, "policy")["overlap"]):
+        joint.rename(model)
+        return
+    release_heap()
+    policy = load_policy(joint, Hardware.choose(settings.device, settings.precision))
+
+    def finish() -> None:
+        policy.trust = settings.trust
+        save_policy(policy, model)
+
+    torch.manual_seed(config.seed)
+    objective = ScorerFit(policy, train, settings.thinning)
+    training = replace(config.warm_start, epochs=settings.scorer_epochs)
+    _supervise("overlap_scorer", objective, training, config.seed, run, finish)
+    shutil.rmtree(joint)
+
+
+def _fit_jointly(
+    config: Config, train: Sequence[Problem], later: Sequence[Problem], run: Path, model: Path
+) -> None:
     torch.manual_seed(config.seed)
     policy = create_policy(config.policy, (s for problem in train for s in problem.gold.sentences))
     for problem in (*train, *later):

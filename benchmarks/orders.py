@@ -1,0 +1,60 @@
+"""`python -m benchmarks.orders`: policies side by side, on Tasks 1 and 2 with the facts in several orders.
+
+A greedy tree can turn on the order of the facts, which adds about as much noise as PPO changes.
+"""
+
+import argparse
+from dataclasses import replace
+from random import Random
+
+from actors.rollout import greedy
+from configs.loading import load_config
+from configs.schema import Config
+from entailment.metrics import Metrics
+from modeling.hardware import Hardware
+from modeling.manifest import model_folder
+from modeling.memory import keep_heap
+from policy.storage import load_policy
+from treeward.metric_tables import Heading, metric_table
+from treeward.results import score_proofs
+from treeward.score import load_similarity
+from treeward.table import markdown
+
+TASKS, ORDERS = (1, 2), 3
+
+
+def measured(model: str, config: Config) -> dict[int, list[Metrics]]:
+    """For each task, each problem's mean over the orders."""
+    hardware, rng = Hardware.choose(config.policy.device, config.policy.precision), Random(config.seed)
+    policy = load_policy(model_folder(model, "model", "policy"), hardware).for_inference()
+    similarity, results = load_similarity(config.scoring), {}
+    for task in TASKS:
+        split, scores = replace(config.data, task=task).load(config.data.split), []
+        for _ in range(ORDERS):
+            problems = [problem.shuffled(rng) for problem in split.problems]
+            trees = greedy(policy, [problem.start for problem in problems], config.rollout)
+            proofs = [problem.proof(tree.pruned()) for problem, tree in zip(problems, trees, strict=True)]
+            scores.append(score_proofs(proofs, split, similarity))
+        results[task] = list(map(Metrics.mean, zip(*scores, strict=True)))
+    return results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.orders", description=__doc__)
+    parser.add_argument("--model", action="append", required=True, help="the first is the baseline")
+    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="such as data.root=")
+    args = parser.parse_intermixed_args()
+    config = load_config(["data=entailmentbank", *args.overrides])
+    keep_heap()
+    results = {model: measured(model, config) for model in args.model}
+    heading = Heading.of(config.data.load(config.data.split), config.scoring.similarity)
+    tables = [
+        metric_table(replace(heading, task=task), {model: own[task] for model, own in results.items()})
+        for task in TASKS
+    ]
+    both = {model: list(map(Metrics.mean, zip(*own.values(), strict=True))) for model, own in results.items()}
+    print(markdown([*tables, replace(metric_table(heading, both), title="The mean of both tasks")]))
+
+
+if __name__ == "__main__":
+    main()
