@@ -31,7 +31,9 @@ class OneAtATime:
         rows = (
             self._model.generate(**source, max_new_tokens=MAX_NEW_TOKENS)[0].tolist() for source in sources
         )
-        return [Written(self._vocabulary.decode(row), (), ()) for row in rows]
+        return [
+            Written(self._vocabulary.decode(row, one), (), ()) for row, one in zip(rows, prompts, strict=True)
+        ]
 
 
 def search(bench: Bench) -> Iterator[Comparison]:

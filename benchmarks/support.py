@@ -39,7 +39,7 @@ def main() -> None:
         Prover(config.model, verifier=args.verifier),
     )
     for kind in dict.fromkeys(kind for own in made for kind in own):
-        answers = list(prover.answer(own[kind] for own in made if kind in own))
+        answers = list(prover.answer([own[kind] for own in made if kind in own]))
         accepted = [answer for answer in answers if answer.supported]
         weak = sum(min(answer.step_confidences) < WEAK for answer in accepted)
         refused = f"{1 - len(accepted) / len(answers):.1%} of {len(answers)} refused"

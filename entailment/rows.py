@@ -1,12 +1,12 @@
 """Rows of a data file: EntailmentBank's own, or the short form with a list of `facts`."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from entailment.errors import InputError, require
+from entailment.errors import located, require
 from entailment.notation import ROOT, WrittenStep, read_proof
 from entailment.textfile import read_json_lines
 
@@ -22,25 +22,24 @@ class Row:
     proof: tuple[WrittenStep, ...]
     conclusions: dict[str, str]
     """The gold conclusions by name. EntailmentBank also lists the hypothesis here, as the last `intN`."""
+    place: str = field(default="", compare=False)
+    """Its file and line."""
 
 
 def numbered(facts: Sequence[str]) -> dict[str, str]:
     return {f"sent{number}": fact for number, fact in enumerate(facts, 1)}
 
 
-def read_rows(path: Path, *, with_proofs: bool, check: Callable[[Row], object] = id) -> list[Row]:
+def read_rows(path: Path, *, with_proofs: bool) -> list[Row]:
     """EntailmentBank repeats a few ids, and its scorer then marks one row against another. Others may not."""
     rows: list[Row] = []
     ids = set()
     for place, record in read_json_lines(path):
-        try:
-            row = _row(record, default_id=f"row-{len(rows) + 1}")
+        with located(place):
+            row = replace(_row(record, default_id=f"row-{len(rows) + 1}"), place=place)
             require("facts" not in record or row.id not in ids, f"an earlier row has the id {row.id!r} too")
             ids.add(row.id)
-            check(row)
             rows.append(_with_proof(row, record) if with_proofs else row)
-        except InputError as error:
-            raise InputError(f"{place}: {str(error).removesuffix('.')}.") from error
     require(rows, f"{path} holds no problems.")
     return rows
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from entailment.errors import InputError, require
+from entailment.errors import InputError, located, require
 
 STANDARD_INPUT = Path("-")
 
@@ -37,10 +37,8 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
         if not line.strip():
             continue
         place = f"{name_of(path)}, line {number}"
-        try:
+        with located(place):
             row = json_object(line)
-        except InputError as error:
-            raise InputError(f"{place}: {error}.") from error
         yield place, row
 
 

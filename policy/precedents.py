@@ -47,7 +47,8 @@ class Precedents:
     def extended(self, problems: Iterable[Problem]) -> "Precedents":
         trees = {hypothesis: dict(steps) for hypothesis, steps in self.trees.items()}
         for problem in problems:
-            keys, steps = list(map(leaf_key, problem.gold.facts)), {}
+            keys = list(map(leaf_key, problem.gold.facts))
+            steps: dict[str, int] = {}
             for number, step in enumerate(reversed(problem.gold.steps)):
                 steps |= {keys[premise]: number for premise in step.premises if premise < len(keys)}
             hypothesis = leaf_key(problem.hypothesis)

@@ -1,15 +1,20 @@
 """The policy's input format. Trained models depend on every word of it."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any
+
+from anyascii import anyascii
 
 from entailment.errors import require
 from entailment.state import Action, State
 
 MAX_FACTS, MAX_TOKENS = 100, 2048
 """For a problem's hypothesis and facts. EntailmentBank has 25 facts at most."""
+
+WORD = re.compile(r"\w+")
 
 Prompt = tuple[str, ...]
 """An input in parts, each of which is tokenised once however often it recurs."""
@@ -43,6 +48,7 @@ class Vocabulary:
         self.end: int = tokenizer.eos_token_id
         self.special = frozenset(tokenizer.all_special_ids)
         self.tokens = lru_cache(maxsize=1 << 16)(self._tokens)
+        self._letter = lru_cache(maxsize=1 << 12)(self._known_form)
 
     def encode(self, prompt: Prompt) -> list[int]:
         return [*(token for part in prompt for token in self.tokens(part)), self.end]
@@ -62,10 +68,22 @@ class Vocabulary:
         room = MAX_TOKENS - len(self.tokens(hypothesis))
         return tuple(ranked[: max(1, sum(total <= room for total in totals))])
 
-    def decode(self, tokens: Sequence[int]) -> str:
-        return self.tokenizer.decode(tokens, skip_special_tokens=True).strip()
+    def decode(self, tokens: Sequence[int], prompt: Prompt) -> str:
+        """A word that T5 read without its accents is spelled as the prompt has it."""
+        text = self.tokenizer.decode(tokens, skip_special_tokens=True).strip()
+        foreign = (word for part in prompt if not part.isascii() for word in WORD.findall(part.lower()))
+        spellings = {self._readable(word): word for word in foreign}
+        return WORD.sub(lambda word: spellings.get(word[0], word[0]), text)
 
     def _tokens(self, text: str) -> tuple[int, ...]:
         # T5 has no "<", and without it a user's text cannot spell "</s>" or a sentinel.
-        plain = " ".join(text.lower().replace("<", " ").split()).rstrip(". ")
+        plain = " ".join(self._readable(text.lower()).replace("<", " ").split()).rstrip(". ")
         return tuple(self.tokenizer.encode(plain, add_special_tokens=False, verbose=False))
+
+    def _readable(self, text: str) -> str:
+        return text if text.isascii() else "".join(map(self._letter, text))
+
+    def _known_form(self, character: str) -> str:
+        tokens = self.tokenizer.encode(character, add_special_tokens=False)
+        unknown = not character.isascii() and self.tokenizer.unk_token_id in tokens
+        return anyascii(character).lower() if unknown else character

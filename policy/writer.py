@@ -68,8 +68,8 @@ class Writer:
                 index, rows = torch.tensor(going, device=device), [rows[i] for i in going]
                 memory, past, last = memory.rows(index), select_rows(past, index), last[index]
         return [
-            Written(self._vocabulary.decode(own), tuple(own), tuple(scores))
-            for own, scores in zip(tokens, logps, strict=True)
+            Written(self._vocabulary.decode(own, prompt), tuple(own), tuple(scores))
+            for prompt, own, scores in zip(prompts, tokens, logps, strict=True)
         ]
 
     def _encode(self, prompts: Sequence[Prompt]) -> Memory:

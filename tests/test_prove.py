@@ -56,6 +56,22 @@ def test_nonsense_is_not_supported(prover):
         assert not answer.supported and "Its weakest step:" in repr(answer), answer
 
 
+def test_a_fact_that_denies_the_hypothesis_is_named(prover):
+    answer = prover.prove(HYPOTHESIS, [*FACTS, "A kestrel doesn't lay eggs."])
+    assert (answer.supported, answer.to_dict()["contradicted_by"]) == (False, "sent6")
+    assert "doesn't lay eggs" in answer.verdict
+
+
+def test_a_name_keeps_the_letters_that_t5_lacks(prover):
+    answer = prover.prove("Łukasz Núñez lays eggs.", ["Łukasz Núñez is a kind of falcon.", *NEEDED[1:]])
+    assert answer.supported and "łukasz núñez" in answer.steps[0].text
+
+
+def test_a_corpus_that_holds_the_hypothesis_supports_it():
+    answer = Prover(corpus=[HYPOTHESIS, *FACTS[3:]]).prove(HYPOTHESIS.lower())
+    assert answer.supported and leaves(answer) == {HYPOTHESIS}
+
+
 def test_one_fact_and_five_hundred(prover):
     assert prover.prove(HYPOTHESIS, ["a kestrel lays eggs"]).proof == "sent1 -> hypothesis;"
     many = [f"Locker {n} holds {Random(n).choice(['coats', 'maps', 'tools'])}." for n in range(497)]
@@ -109,3 +125,8 @@ def test_a_batch_keeps_its_ids_and_names_a_bad_line(tmp_path, capsys):
     path.write_text(path.read_text() + '\n\n{"hypothesis": "??", "facts": ["a"]}')
     assert main(["prove", "--problems", str(path)]) == 1
     assert "line 4: The hypothesis has no words." in capsys.readouterr().err
+    long = {"hypothesis": HYPOTHESIS, "facts": [f"Fact {n}." for n in range(101)]}
+    path.write_text("\n".join(map(json.dumps, [rows[1]] * 40 + [long])))
+    assert main(["prove", "--problems", str(path), "--use-every-fact"]) == 1
+    out, err = capsys.readouterr()
+    assert not out and "line 41: The problem 'a kestrel lays eggs' has 101 facts" in err

@@ -66,7 +66,8 @@ def test_sentences_that_differ_in_a_sign_both_stay():
     different = [
         f"x {one}" for one in ("< 2", "> 2", "≤ 2", "= 2", "!= 2", "-2", "2", "$2", "1.5", "1/5", "a / b")
     ]
-    assert distinct([*different, "X 2.", "x a; b"]) == different
+    different += [f"x {one}" for one in (".5", "5", "-$2", "a-", "a", "10 - 2", "10 / 2", "no, a", "no a")]
+    assert distinct([*different, "X 2.", "x a/b"]) == different
 
 
 def test_coverage_of_the_data_sets_own_sentences(real_data):

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from entailment.errors import InputError
-from entailment.sentences import distinct, read_sentences
+from entailment.sentences import distinct, plain, read_sentences, tidy
 from entailment.tree import wording
 from treeward.question import Question
 
 FACTS = ["Ice, when warm, melts.", 'Zoë says "yes"; so do I']
 QUOTED = ['"Ice, when warm, melts."', '"Zoë says ""yes""; so do I"']
-sentences = st.lists(st.text('ab Z,;"é.-', min_size=1).filter(wording), min_size=1, max_size=6)
+sentences = st.lists(st.text('ab Z,;"é.', min_size=1).filter(wording), min_size=1, max_size=6)
 
 
 def read(folder, name, text):
@@ -25,6 +25,17 @@ def read(folder, name, text):
     ("name", "text"),
     [
         ("a.txt", "\ufeff- {}\r\n\r\n  2) {}  \r\n".format(*FACTS)),
+        *(
+            ("a.txt", f"{first}{FACTS[0]}\n{second}{FACTS[1]}")
+            for first, second in [
+                ("1.", "2)"),
+                ("-", "+ "),
+                ("●", "\uf0b7\t"),
+                ("[1] ", "b) "),
+                ("1\t", "2: "),
+            ]
+        ),
+        ("a.csv", f'Premise\n"- {FACTS[0]}"\n{QUOTED[1]}'),
         ("a.csv", "{}\n{}\n".format(*QUOTED)),
         ("a.CSV", "\ufeffid,Fact,source\r\n1,{},x\r\n,,\r\n2, {},y\r\n".format(*QUOTED)),
         ("a.csv", f"id;text\n1;Ice, when warm, melts.\n2;{QUOTED[1]}"),
@@ -45,6 +56,10 @@ def test_every_form_gives_the_same_facts(tmp_path, name, text):
         ("a.csv", 'fact\n"ice melts\nwater boils', "quotation mark left open"),
         ("a.csv", "fact,text\na,b", "several columns"),
         ("a.csv", "fact\n", "no sentences"),
+        ("a.csv", "id;claim\n1;ice melts", "several columns"),
+        ("a.txt", "id,fact\n1,ice melts", "begins like JSON or a table"),
+        ("a.txt", '{"fact": "ice melts"}', "begins like JSON or a table"),
+        ("a.json", '{"a": "ice melts", "a": "water boils"}', "the key 'a' twice"),
         ("a.jsonl", '"a"\n{"id": 1}', "line 2: expected a sentence"),
         ("a.jsonl", '"a"\n\n{', "line 3: this is not JSON"),
     ],
@@ -52,6 +67,17 @@ def test_every_form_gives_the_same_facts(tmp_path, name, text):
 def test_an_ambiguous_file_is_refused_with_its_cause(tmp_path, name, text, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, name, text)
+
+
+def test_a_sign_or_number_that_begins_a_sentence_stays(tmp_path):
+    facts = ["– 40 degrees is cold.", "-5 is odd.", "1.5 is a half more.", "-e is negative.", "Ice melts."]
+    assert read(tmp_path, "a.txt", "\n".join(facts)) == facts
+
+
+def test_spacing_around_punctuation_is_one_spelling():
+    natural = "the earth's axis (a line), at 1,500 m"
+    assert plain(natural) == "the earth 's axis ( a line ) , at 1,500 m" == plain(plain(natural))
+    assert tidy(plain(natural)) == natural
 
 
 @given(sentences, st.sampled_from(",;\t"))

@@ -20,6 +20,8 @@ class Explanation:
     confidence: float
     supported: bool
     id: str = "1"
+    contradicted_by: str | None = None
+    """The name of a fact that denies the hypothesis in its own words."""
 
     @property
     def proof(self) -> str:
@@ -58,6 +60,7 @@ class Explanation:
             "hypothesis": self.hypothesis,
             "proof": self.proof,
             **verdict,
+            "contradicted_by": self.contradicted_by,
             "steps": steps,
             "facts": self.facts,
         }
@@ -80,6 +83,8 @@ class Explanation:
 
     @property
     def verdict(self) -> str:
+        if self.contradicted_by:
+            return f'not supported (contradicted by "{printable(self.facts[self.contradicted_by])}")'
         return f"{'supported' if self.supported else 'not supported'} (confidence {self.confidence:.2f})"
 
     def __repr__(self) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from entailment.errors import require
-from entailment.rows import Row, read_rows
+from entailment.rows import read_rows
 from entailment.sentences import read_sentences
 from entailment.textfile import STANDARD_INPUT
 from modeling.manifest import model_folder
@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--search",
-        choices=("greedy", "metgen", "speh", "hybrid"),
+        choices=("greedy", "consensus", "metgen", "speh", "hybrid"),
         help="default: hybrid with a --controller, else greedy",
     )
     parser.add_argument(
@@ -101,7 +101,8 @@ def _questions(args: argparse.Namespace) -> list[Question]:
         "Give either a hypothesis in quotes, or --problems FILE.",
     )
     if args.problems:
-        return list(map(_question, read_rows(args.problems, with_proofs=False, check=_question)))
+        rows = read_rows(args.problems, with_proofs=False)
+        return [Question.of(row.hypothesis, row.facts, row.id, row.place) for row in rows]
     require(
         args.facts or args.corpus or not sys.stdin.isatty(),
         "Give the facts with --facts FILE, or pipe them in.",
@@ -109,7 +110,3 @@ def _questions(args: argparse.Namespace) -> list[Question]:
     return [
         Question.of(args.hypothesis, None if args.corpus else read_sentences(args.facts or STANDARD_INPUT))
     ]
-
-
-def _question(row: Row) -> Question:
-    return Question.of(row.hypothesis, row.facts, row.id)

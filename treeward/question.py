@@ -1,13 +1,13 @@
 """A hypothesis and its facts as a user gave them, and as the models read them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from entailment.errors import require
+from entailment.errors import located, require
 from entailment.rows import FACT_NAME, numbered
-from entailment.sentences import MAX_CHARACTERS, essence, plain
+from entailment.sentences import MAX_CHARACTERS, plain
 from entailment.tree import wording
 
 MAX_FACTS = 5000
@@ -21,30 +21,33 @@ class Question:
     facts: dict[str, str]
     """By name. None at all stands for the prover's corpus."""
     id: str = "1"
+    place: str = ""
+    """Where it stands in a batch, for messages."""
 
     @classmethod
-    def of(cls, hypothesis: str, facts: Facts | None, id: str = "1") -> Self:
-        require(not isinstance(facts, str), "The facts must be a list of sentences, not one text.")
-        named = dict(facts) if isinstance(facts, Mapping) else numbered(list(() if facts is None else facts))
-        require(
-            len(named) <= MAX_FACTS, f"{len(named)} facts are more than {MAX_FACTS}. Give them as a corpus."
-        )
-        require(
-            all(FACT_NAME.fullmatch(str(name)) for name in named), "Facts are named sent1, sent2 and so on."
-        )
-        for name, text in {"The hypothesis": hypothesis, **named}.items():
-            require(isinstance(text, str), f"{name} must be text.")
-            require(len(text) <= MAX_CHARACTERS, f"{name} is over {MAX_CHARACTERS} characters long.")
-            require(text == text.encode(errors="replace").decode(), f"{name} is not UTF-8 text.")
-        require(wording(hypothesis), "The hypothesis has no words.")
-        require(facts is None or any(map(wording, named.values())), "There are no facts.")
-        return cls(" ".join(hypothesis.split()), named, id)
+    def of(cls, hypothesis: str, facts: Facts | None, id: str = "1", place: str = "") -> Self:
+        with located(place):
+            return cls(*_checked(hypothesis, facts), id, place)
 
     @cached_property
     def names(self) -> dict[str, str]:
         """Each distinct fact's plain text, with its first name, in an order that the texts alone decide."""
-        spellings: dict[str, list[str]] = {}
-        for name, text in self.facts.items():
-            if wording(text):
-                spellings.setdefault(essence(text), []).append(name)
-        return {min(plain(self.facts[name]) for name in own): own[0] for _, own in sorted(spellings.items())}
+        spelled = {plain(text): name for name, text in reversed(self.facts.items()) if wording(text)}
+        return dict(sorted(spelled.items()))
+
+
+def _checked(hypothesis: str, facts: Facts | None) -> tuple[str, dict[str, str]]:
+    require(
+        facts is None or (isinstance(facts, Iterable) and not isinstance(facts, str)),
+        f"The facts must be a list of sentences, not a {type(facts).__name__}.",
+    )
+    named = dict(facts) if isinstance(facts, Mapping) else numbered(list(() if facts is None else facts))
+    require(len(named) <= MAX_FACTS, f"{len(named)} facts are more than {MAX_FACTS}. Give them as a corpus.")
+    require(all(FACT_NAME.fullmatch(str(name)) for name in named), "Facts are named sent1, sent2 and so on.")
+    for name, text in {"The hypothesis": hypothesis, **named}.items():
+        require(isinstance(text, str), f"{name} must be text.")
+        require(len(text) <= MAX_CHARACTERS, f"{name} is over {MAX_CHARACTERS} characters long.")
+        require(text == text.encode(errors="replace").decode(), f"{name} is not UTF-8 text.")
+    require(wording(hypothesis), "The hypothesis has no words.")
+    require(facts is None or any(map(wording, named.values())), "There are no facts.")
+    return " ".join(hypothesis.split()), named

@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from entailment.tree import Tree
 from modeling.lexicon import Lexicon, stems
+from search.verifier.denial import denial_in
 from search.verifier.model import Inference, Verifier, inferences_of
 
 WEIGHTS = {  # chosen on EntailmentBank's dev set, with benchmarks/support.py
@@ -22,6 +23,8 @@ class Verdict(NamedTuple):
     steps: list[float]
     """The probability that each step's premises give its conclusion."""
     confidence: float
+    denial: int | None
+    """The number of a fact that denies the hypothesis."""
 
 
 def judge(trees: Sequence[Tree], verifier: Verifier, lexicon: Lexicon) -> list[Verdict]:
@@ -29,11 +32,12 @@ def judge(trees: Sequence[Tree], verifier: Verifier, lexicon: Lexicon) -> list[V
     asked = [inferences_of(tree) for tree in trees]
     distinct = list(dict.fromkeys(one for own in asked for one in own))
     logits, verdicts = dict(zip(distinct, verifier(distinct), strict=True)), []
-    for *steps, whole in asked:
+    for tree, (*steps, whole) in zip(trees, asked, strict=True):
         own = [logits[step] for step in steps]
         signs = (len(own) > 1, min(own), logits[whole], _unexplained(whole, lexicon))
         total = sum(weight * sign for weight, sign in zip(WEIGHTS.values(), signs, strict=True))
-        verdicts.append(Verdict(expit(own).tolist(), float(expit(total))))
+        denial = denial_in(tree)
+        verdicts.append(Verdict(expit(own).tolist(), float(expit(total)) if denial is None else 0.0, denial))
     return verdicts
 
 
