@@ -5,7 +5,7 @@ defaults:
   - data: sample
   - policy: full
   - reward: guarded
-  - search: greedy
+  - search: consensus
   - experiment: null
 
 policy:

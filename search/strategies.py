@@ -22,6 +22,29 @@ class Greedy:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Consensus:
+    """Of the policy's likely trees, the one that shares most with the others."""
+
+    beam: int = 5
+    margin: float = 3.5
+    """A state goes when its log-probability is this far below the best."""
+    step_bonus: float = 1.0
+    """To a tree's log-probability. Large trees are many and each unlikely, so a beam finds few of them."""
+
+    needs_controller = False
+
+    def __post_init__(self) -> None:
+        require(type(self.beam) is int and self.beam > 0, "search.beam must be a whole number from 1.")
+        require(self.margin >= 0, "search.margin must not be negative.")
+
+    def __call__(self, starts: Sequence[State], models: Models) -> list[Found]:
+        from search.consensus import likely_trees, most_agreed
+
+        found = likely_trees(models.policy, starts, self.beam, self.margin)
+        return [Found(most_agreed(paths, self.step_bonus)) for paths in found]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Beam(BeamConfig):
     proposer: str = "controller"
     """Or `policy`."""
