@@ -6,23 +6,30 @@ from random import Random
 
 from configs.loading import load_config
 from entailment.problem import Problem
-from search.verifier.damage import negated
+from search.verifier.damage import change_word, negated
+from search.verifier.model import Inference
 from treeward.prover import Prover
 from treeward.question import Question
 
 WEAK = 0.1
 
 
-def variants(problem: Problem, others: Sequence[Problem], rng: Random) -> dict[str, Question]:
-    hypothesis, facts = problem.hypothesis, problem.facts
+def variants(problem: Problem, others: Sequence[Problem], rng: Random, few: bool) -> dict[str, Question]:
+    """With `few`, the facts are just the leaves and two unrelated ones, as a user might type them."""
+    hypothesis = problem.hypothesis
     leaves = sorted(problem.gold.facts[leaf] for leaf in problem.gold.leaves[-1])
-    stranger, lost = rng.choice([one for one in others if one.hypothesis != hypothesis]), rng.choice(leaves)
+    stranger, donor = rng.sample([one for one in others if one.hypothesis != hypothesis], 2)
+    lost = rng.choice(leaves)
+    facts = [*leaves, *rng.sample(donor.facts, 2)] if few else problem.facts
+    spare = [fact for fact in facts if fact not in leaves]
+    changed = change_word(Inference(tuple(leaves), hypothesis), spare, rng)
     made = {
         "true": (hypothesis, facts),
         "negated hypothesis": (negated(hypothesis), facts),
         "swapped hypothesis": (stranger.hypothesis, facts),
+        "a word from another fact": (changed.conclusion, facts) if changed else ("", ()),
         "one leaf removed": (hypothesis, [fact for fact in facts if fact != lost]),
-        "all leaves removed": (hypothesis, [fact for fact in facts if fact not in leaves]),
+        "all leaves removed": (hypothesis, spare),
     }
     return {kind: Question.of(*own) for kind, own in made.items() if own[1]}
 
@@ -30,12 +37,13 @@ def variants(problem: Problem, others: Sequence[Problem], rng: Random) -> dict[s
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.support", description=__doc__)
     parser.add_argument("--verifier", metavar="FOLDER")
+    parser.add_argument("--few", action="store_true", help="only the leaves, and two unrelated facts")
     parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE", help="such as data.task=2 or model=")
     args = parser.parse_intermixed_args()
     config = load_config(["data=entailmentbank", *args.overrides])
     problems, rng = config.data.load(config.data.split).problems, Random(config.seed)
     made, prover = (
-        [variants(one, problems, rng) for one in problems],
+        [variants(one, problems, rng, args.few) for one in problems],
         Prover(config.model, verifier=args.verifier),
     )
     for kind in dict.fromkeys(kind for own in made for kind in own):

@@ -1,7 +1,11 @@
 """The terms of the PPO loss, as pure functions. None is reduced, and `real` marks the slots that count."""
 
+import math
+
 import torch
 from torch import Tensor
+
+TAIL = 2.0
 
 
 def renormalised(logp: Tensor, real: Tensor, temperature: float) -> Tensor:
@@ -26,5 +30,10 @@ def divergence(logp: Tensor, reference: Tensor) -> Tensor:
 
 
 def sampled_divergence(logp: Tensor, reference: Tensor) -> Tensor:
-    """An unbiased estimate of KL(policy || reference) from the policy's samples, and never negative."""
-    return (reference - logp).expm1() - (reference - logp)
+    """An estimate of KL(policy || reference) from the policy's samples, never negative.
+
+    It goes on straight past `TAIL`. Or one token that has since become unlikely would outweigh its batch.
+    """
+    gap = reference - logp
+    near = gap.clamp(max=TAIL)
+    return near.expm1() - near + math.expm1(TAIL) * (gap - near)

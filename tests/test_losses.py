@@ -47,6 +47,12 @@ def test_renormalising_entropy_and_divergence_on_worked_numbers():
     assert losses.renormalised(logp, logp < 0, 0.5)[0, 0].exp().item() == pytest.approx(0.9)
 
 
+def test_a_token_that_has_become_unlikely_has_a_bounded_gradient():
+    logp = torch.tensor([-2.001, -30.0], requires_grad=True)
+    losses.sampled_divergence(logp, torch.zeros(2)).sum().backward()
+    assert logp.grad.tolist() == pytest.approx([-math.expm1(2)] * 2)
+
+
 def test_one_real_candidate_among_infinite_padding_stays_finite():
     raw = torch.tensor([[-0.7, -math.inf, math.nan]], requires_grad=True)
     logp = losses.renormalised(raw, torch.tensor([[True, False, False]]), 0.6)

@@ -47,6 +47,8 @@ def test_nonsense_is_not_supported(prover):
     problems = [
         ("A kestrel does not lay eggs.", FACTS),
         ("Copper conducts electricity.", FACTS),
+        ("Granite lays eggs.", FACTS[:4]),
+        ("A kestrel is a kind of rock.", FACTS[:4]),
         (HYPOTHESIS, [*FACTS[:2], "No bird lays eggs."]),
         (HYPOTHESIS, FACTS[:2] + FACTS[3:]),
         (HYPOTHESIS, FACTS[:1] + FACTS[2:]),

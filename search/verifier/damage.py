@@ -62,6 +62,13 @@ def change_word(one: Inference, spare: Sequence[str], rng: Random) -> Inference 
     return one._replace(conclusion=changed) if changed else None
 
 
+def borrow_word(one: Inference, spare: Sequence[str], rng: Random) -> Inference | None:
+    """The new word comes with a premise that holds it, so that only the links show the damage."""
+    source = rng.choice(spare)
+    changed = change_word(one, [source], rng)
+    return changed._replace(premises=(*one.premises, source)) if changed else None
+
+
 def break_link(one: Inference, spare: Sequence[str], rng: Random) -> Inference | None:
     """A word that joins two premises, and that the conclusion lacks, becomes another in one of them."""
     premise = rng.choice(one.premises)
@@ -92,7 +99,8 @@ DAMAGES: dict[Damage, float] = {
     negate_conclusion: 2.5,
     negate_premise: 1,
     invert_word: 2,
-    change_word: 2,
+    change_word: 1.5,
+    borrow_word: 5,
     break_link: 2,
     lose_premise: 3,
     swap_conclusion: 1,

@@ -12,7 +12,7 @@ from modeling.objective import Loss
 from search.verifier.damage import damaged, denied_throughout
 from search.verifier.model import Inference, Verifier, inferences_of
 
-PADDED = 0.15
+PADDED = 0.35
 """Share of the examples that get a premise which they do not need."""
 MOST_LEAVES = 6
 """Of a tree that is shown whole. A larger one seldom needs every leaf."""

@@ -11,10 +11,10 @@ from search.verifier.denial import denial_in
 from search.verifier.model import Inference, Verifier, inferences_of
 
 WEIGHTS = {  # chosen on EntailmentBank's dev set, with benchmarks/support.py
-    "several steps": 1.25,  # among which the policy often errs, even where the facts do give the hypothesis
-    "weakest step": 0.1,
-    "leaves to hypothesis": 0.4,
-    "words that no leaf has": -2.0,
+    "several steps": 1.35,  # among which the policy often errs, even where the facts do give the hypothesis
+    "weakest step": 0.2,
+    "leaves to hypothesis, directly or by valid steps": 0.6,
+    "words that no leaf has": -1.5,
 }
 SUPPORTED = 0.5
 
@@ -28,13 +28,15 @@ class Verdict(NamedTuple):
 
 
 def judge(trees: Sequence[Tree], verifier: Verifier, lexicon: Lexicon) -> list[Verdict]:
-    """The trees are pruned. The policy's conclusions can smuggle in a hypothesis, so the leaves count too."""
+    """The trees are pruned. Most have a doubtful step, so it counts more whether their leaves suffice."""
     asked = [inferences_of(tree) for tree in trees]
     distinct = list(dict.fromkeys(one for own in asked for one in own))
     logits, verdicts = dict(zip(distinct, verifier(distinct), strict=True)), []
     for tree, (*steps, whole) in zip(trees, asked, strict=True):
         own = [logits[step] for step in steps]
-        signs = (len(own) > 1, min(own), logits[whole], _unexplained(whole, lexicon))
+        weakest, direct = min(own), logits[whole]
+        reach = max(weakest, direct) if weakest > 0 else direct
+        signs = (len(own) > 1, weakest, reach, _unexplained(whole, lexicon))
         total = sum(weight * sign for weight, sign in zip(WEIGHTS.values(), signs, strict=True))
         denial = denial_in(tree)
         verdicts.append(Verdict(expit(own).tolist(), float(expit(total)) if denial is None else 0.0, denial))
