@@ -11,7 +11,7 @@ from search.verifier.denial import denial_in
 from search.verifier.model import Inference, Verifier, inferences_of
 
 WEIGHTS = {  # chosen on EntailmentBank's dev set, with benchmarks/support.py
-    "several steps": 1.35,  # among which the policy often errs, even where the facts do give the hypothesis
+    "several steps": 1.4,  # among which the policy often errs, even where the facts do give the hypothesis
     "weakest step": 0.2,
     "leaves to hypothesis, directly or by valid steps": 0.6,
     "words that no leaf has": -1.5,
