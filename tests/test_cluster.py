@@ -61,7 +61,7 @@ def test_each_role_runs_on_its_node_and_outlives_a_kill(cluster, job, toy):
 
     evaluate = cluster.submit("evaluate", "evaluate", *toy[1:5], f"model={run / 'model'}", "run_dir=b")
     until(evaluate, lambda: cluster.on("search_worker", "ray::SearchWorker"))
-    assert "| greedy " in finished(evaluate)
+    assert "| consensus " in finished(evaluate)
     assert (cluster.storage / "b/metrics.json").read_text() == (run / "metrics.json").read_text()
     texts = [path.read_bytes() for path in cluster.storage.parent.rglob("*") if path.is_file()]
     texts += cluster.ray_logs()
