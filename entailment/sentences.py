@@ -65,7 +65,7 @@ def tidy(sentence: str) -> str:
 def _from_list(path: Path, lines: list[str]) -> Numbered:
     first = _first(lines)
     require(
-        not first.lstrip().startswith(('{"', '["'))
+        not first.startswith(('{"', '["'))
         and not (_delimiter(first, ",;\t") and first.lower() not in FIELDS),
         f"{name_of(path)} begins like JSON or a table. Give it as a file that ends in .jsonl, .json or .csv.",
     )

@@ -32,9 +32,10 @@ class Shared:
             from modeling.folder import replacing
 
             note(f"Taking the {stage.replace('_', ' ')} from {source}")
+            history = read_log(source / HISTORY)
             for part in (stage, "overlap_scorer") if stage == "warm_start" else (stage,):
                 log = Log(run / HISTORY, part, 0)
-                for row in read_log(source / HISTORY):
+                for row in history:
                     log.add(row["step"], [row] if row["stage"] == part else [])
             for figures in source.glob(f"{stage}.json"):
                 shutil.copy(figures, run)
