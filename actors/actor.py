@@ -24,7 +24,7 @@ PATIENCE = 2
 
 
 @dataclass
-class Harvest:
+class RolloutBatch:
     episodes: list[Episode] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
     """Why episodes are missing. One whose reward cannot be had is dropped."""
@@ -42,38 +42,38 @@ class Actor:
     models: Models
     reference: Policy | None = None
 
-    def collect(self, problems: Sequence[Problem], seed: int, *, to_learn: bool = True) -> Harvest:
+    def collect(self, problems: Sequence[Problem], seed: int, *, to_learn: bool = True) -> RolloutBatch:
         """One episode for each entry of `problems`."""
-        harvest, started = Harvest(weights=weights_number(self.policy)), time.monotonic()
+        rollout, started = RolloutBatch(weights=weights_number(self.policy)), time.monotonic()
         rng = torch.Generator().manual_seed(seed)
         stop = None if self.config.stop_similarity is None else self._stops
         calls = []
         with ThreadPoolExecutor(1) as scorer:  # one, so that the servers' batches do not depend on timing
             try:
                 for finished in roll_out(self.policy, [p.start for p in problems], self.config, rng, stop):
-                    calls.append(scorer.submit(self._score, problems, finished, harvest))
+                    calls.append(scorer.submit(self._score, problems, finished, rollout))
             except RewardUnavailable as error:
-                harvest.failures.append(str(error))
-            harvest.rollout_seconds = time.monotonic() - started
+                rollout.failures.append(str(error))
+            rollout.rollout_seconds = time.monotonic() - started
         for call in calls:
             call.result()
         if to_learn and self.reference:
-            steps = [transition for episode in harvest.episodes for transition in episode.transitions]
+            steps = [transition for episode in rollout.episodes for transition in episode.transitions]
             known = iter(with_reference(self.reference, steps, self.config.conclusion_temperature))
-            harvest.episodes = [
+            rollout.episodes = [
                 replace(episode, transitions=[next(known) for _ in episode.transitions])
-                for episode in harvest.episodes
+                for episode in rollout.episodes
             ]
-        return harvest
+        return rollout
 
-    def _score(self, problems: Sequence[Problem], finished: list[Finished], harvest: Harvest) -> None:
-        if len(harvest.failures) >= PATIENCE:
+    def _score(self, problems: Sequence[Problem], finished: list[Finished], rollout: RolloutBatch) -> None:
+        if len(rollout.failures) >= PATIENCE:
             return
         started = time.monotonic()
         try:
             rewards = self.reward([Attempt(problems[one.number], one.tree) for one in finished], self.models)
         except RewardUnavailable as error:
-            harvest.failures.append(str(error))
+            rollout.failures.append(str(error))
             return
         name = type(self.reward).__name__
         counts = [len(one.transitions) for one in finished]
@@ -84,8 +84,8 @@ class Actor:
                 math.isfinite(episode.total),
                 f"The reward {name} gave {episode.total} on {episode.problem.id}.",
             )
-            harvest.episodes.append(episode)
-        harvest.reward_seconds += time.monotonic() - started
+            rollout.episodes.append(episode)
+        rollout.reward_seconds += time.monotonic() - started
 
     def _stops(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
         return [score > self.config.stop_similarity for score in self.models.ask(Role.SIMILARITY, pairs)]

@@ -6,7 +6,7 @@ from actors.rewards.base import StepReward
 from entailment.problem import Problem
 from entailment.state import Action, State
 from entailment.tree import Tree
-from policy.text import Prompt, deduction_prompt
+from policy.t5.text import Prompt, deduction_prompt
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import torch
 from actors.episode import LogProbabilities, Transition
 from modeling.batching import map_in_batches
 from policy.model import Policy
-from policy.text import state_prompt
+from policy.t5.text import state_prompt
 
 
 @torch.no_grad()

@@ -10,8 +10,8 @@ from actors.episode import LogProbabilities, Transition
 from entailment.state import Action, State
 from entailment.tree import Tree
 from policy.model import Policy, Proposal
-from policy.text import deduction_prompt
-from policy.writer import Written
+from policy.t5.text import deduction_prompt
+from policy.t5.writer import Written
 
 NOTHING = Written("", (), ())
 GREEDY_BATCH = 96

@@ -14,7 +14,7 @@ import torch
 from ray.rllib.core import DEFAULT_MODULE_ID
 from ray.rllib.env.env_runner import EnvRunner
 
-from actors.actor import Actor, Harvest
+from actors.actor import Actor, RolloutBatch
 from actors.config import RolloutConfig
 from actors.rewards.base import Reward
 from actors.rollout import greedy
@@ -66,13 +66,13 @@ class Runner(EnvRunner):
         problems: Sequence[Problem],
         seed: int,
         to_learn: bool,
-    ) -> Harvest:
+    ) -> RolloutBatch:
         setup = self._setup
         reference = self._reference if setup.with_reference else None
         actor = Actor(self._with(weights), setup.rollout, setup.reward, self._client(servers), reference)
-        harvest = actor.collect(problems, seed, to_learn=to_learn)
+        rollout = actor.collect(problems, seed, to_learn=to_learn)
         trim_heap()
-        return harvest
+        return rollout
 
     def solve(self, weights: Published, starts: Sequence[State]) -> list[Tree]:
         return greedy(self._with(weights), starts, self._setup.rollout)

@@ -13,8 +13,8 @@ from benchmarks.comparison import Comparison, seconds
 from entailment.demonstrations import demonstrate
 from policy.model import Policy
 from policy.storage import T5_FOLDER
-from policy.text import deduction_prompt
-from policy.writer import MAX_NEW_TOKENS
+from policy.t5.text import deduction_prompt
+from policy.t5.writer import MAX_NEW_TOKENS
 
 UNIT = "conclusions/s"
 

@@ -10,9 +10,9 @@ from benchmarks.bench import Bench
 from cluster.algorithm import Plan, Update
 from cluster.config import ClusterConfig
 from cluster.curriculum import Curriculum
+from cluster.deployment import Deployment
 from cluster.launch import running
-from cluster.servers import Wish
-from cluster.site import Site
+from cluster.servers.pool import ServerRequest
 from configs.loading import build_reward
 from entailment.problem import Problem
 from learner.worker import LearnerSetup
@@ -30,15 +30,15 @@ def updates(
     policy = bench.folder, config.policy.device, config.policy.precision
     runner = RunnerSetup(*policy, config.rollout, reward, with_reference=False)
     cluster = replace(cluster, lag=0)  # as the baselines, and so that an update holds all of its own work
-    with Site() as site:
-        site.callback(torch.set_num_threads, torch.get_num_threads())  # the learner sets this process's
-        site.begin(None, cluster, config.policy.device, len(reward.roles), bench.scratch)
-        site.serve(reward.roles, Wish(config.models, config.server, cluster.replicas))
+    with Deployment() as deployment:
+        deployment.callback(torch.set_num_threads, torch.get_num_threads())  # the learner sets this process's
+        deployment.begin(None, cluster, config.policy.device, len(reward.roles), bench.scratch)
+        deployment.serve(reward.roles, ServerRequest(config.models, config.server, cluster.replicas))
         others = config.data.load("train").problems[: max(cluster.actors, (per_update or len(problems)) // 8)]
-        client = replace(config.client, addresses=site.servers.addresses())
+        client = replace(config.client, addresses=deployment.servers.addresses())
         plan = Plan(Curriculum(others, len(others), config.seed), 1, 1, cluster, lambda: client)
         with (
-            site.ray() as layout,
+            deployment.ray() as layout,
             running(plan, layout, runner, LearnerSetup(*policy, bench.ppo, config.rollout)) as algorithm,
         ):
             algorithm.train()

@@ -20,7 +20,7 @@ from reward_servers.models.loading import LocalModels
 from reward_servers.natural_logic import prove
 from reward_servers.roles import Role
 
-INFERENCES = Path(__file__).parents[1] / "tests" / "logic"
+INFERENCES = Path(__file__).parents[1] / "tests" / "test_reward_servers" / "logic"
 CHOICE = re.compile(r"\[(.*)/(.*)\]")
 HELP_SAMPLE = 400
 COMPARISONS = 150

@@ -15,10 +15,10 @@ from modeling.hardware import Hardware
 from modeling.manifest import model_folder
 from modeling.memory import keep_heap
 from policy.storage import load_policy
-from treeward.metric_tables import Heading, metric_table
-from treeward.results import score_proofs
-from treeward.score import load_similarity
-from treeward.table import markdown
+from treeward.commands.score import load_similarity
+from treeward.reports.metric_tables import Heading, metric_table
+from treeward.reports.table import markdown
+from treeward.training.results import score_proofs
 
 TASKS, ORDERS = (1, 2), 3
 

@@ -26,7 +26,7 @@ from policy.storage import load_policy
 from reward_servers.model_config import ModelsConfig
 from reward_servers.models.loading import LocalModels
 from reward_servers.roles import Models, Question, Role
-from treeward.table import Cell, Table
+from treeward.reports.table import Cell, Table
 
 REWARDS: dict[str, Reward] = {
     "guarded": Guarded(),

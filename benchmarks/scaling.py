@@ -17,10 +17,10 @@ from benchmarks.loop import updates
 from entailment.errors import require
 from entailment.state import State
 from modeling.manifest import model_folder
-from modeling.retrieval.index import Index
-from modeling.retrieval.ranking import Ranker
-from modeling.retrieval.retriever import Retriever
-from treeward.prover import Prover
+from retrieval.index import Index
+from retrieval.ranking import Ranker
+from retrieval.retriever import Retriever
+from treeward.proving.prover import Prover
 
 UPDATES, WINDOW = 500, 50
 

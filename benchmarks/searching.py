@@ -13,8 +13,8 @@ from configs.loading import named_search
 from entailment.state import State
 from modeling.manifest import model_folder
 from policy.model import Policy
-from policy.text import Prompt
-from policy.writer import MAX_NEW_TOKENS, Written
+from policy.t5.text import Prompt
+from policy.t5.writer import MAX_NEW_TOKENS, Written
 from search.base import Models
 from search.controller.storage import load_controller
 

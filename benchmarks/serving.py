@@ -12,7 +12,7 @@ from pathlib import Path
 
 import torch
 
-from cluster.servers import local_servers
+from cluster.servers.pool import local_servers
 from reward_servers.model_config import ModelsConfig
 from reward_servers.models.loading import load_model
 from reward_servers.roles import Question, Role

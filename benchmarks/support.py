@@ -6,10 +6,10 @@ from random import Random
 
 from configs.loading import load_config
 from entailment.problem import Problem
-from search.verifier.damage import change_word, negated
-from search.verifier.model import Inference
-from treeward.prover import Prover
-from treeward.question import Question
+from treeward.proving.prover import Prover
+from treeward.proving.question import Question
+from verifier.damage import change_word, negated
+from verifier.model import Inference
 
 WEAK = 0.1
 

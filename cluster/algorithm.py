@@ -12,7 +12,7 @@ import ray
 from ray.exceptions import RayTaskError
 from ray.rllib.algorithms import Algorithm
 
-from actors.actor import Harvest
+from actors.actor import RolloutBatch
 from actors.episode import Episode
 from actors.rollout import GREEDY_BATCH
 from cluster.config import ClusterConfig
@@ -67,16 +67,16 @@ class TreePpo(Algorithm):
             if ahead not in self._requested:
                 self._request(ahead)
         wanted = plan.curriculum.per_update * plan.episodes
-        harvests, dropped = self._gather(self._requested[number][1], wanted, lambda: self._request(number))
-        episodes = [episode for harvest in harvests for episode in harvest.episodes]
+        rollouts, dropped = self._gather(self._requested[number][1], wanted, lambda: self._request(number))
+        episodes = [episode for rollout in rollouts for episode in rollout.episodes]
         metrics = {
             "return": fmean(episode.total for episode in episodes),
             "steps": fmean(len(episode.transitions) for episode in episodes),
             "lag": self.version - self._requested.pop(number)[0],
             "dropped": dropped,
-            "actor_weights": fmean(harvest.weights for harvest in harvests),
-            "rollout_episodes_per_second": len(episodes) / max(h.rollout_seconds for h in harvests),
-            "reward_episodes_per_second": len(episodes) / max(h.reward_seconds for h in harvests),
+            "actor_weights": fmean(rollout.weights for rollout in rollouts),
+            "rollout_episodes_per_second": len(episodes) / max(h.rollout_seconds for h in rollouts),
+            "reward_episodes_per_second": len(episodes) / max(h.reward_seconds for h in rollouts),
         }
         self._collected = Update(metrics, episodes)
         return self._collected
@@ -106,8 +106,8 @@ class TreePpo(Algorithm):
         def request() -> list[ray.ObjectRef]:
             return self._sample("probe", _parts(problems), to_learn=False)
 
-        harvests, _ = self._gather(request(), len(problems), request)
-        return fmean(episode.total for harvest in harvests for episode in harvest.episodes)
+        rollouts, _ = self._gather(request(), len(problems), request)
+        return fmean(episode.total for rollout in rollouts for episode in rollout.episodes)
 
     def export(self, folder: Path) -> None:
         self._on_learners("export", folder)
@@ -148,16 +148,18 @@ class TreePpo(Algorithm):
 
     def _gather(
         self, calls: list[ray.ObjectRef], wanted: int, again: Callable[[], list[ray.ObjectRef]]
-    ) -> tuple[list[Harvest], int]:
+    ) -> tuple[list[RolloutBatch], int]:
         """What is left after a large loss is mostly short trees, which need no server, so it is not used."""
         cluster, dropped = self.plan.cluster, 0
         for attempt in range(cluster.attempts):
-            harvests: list[Harvest] = gathered(again() if attempt else calls, "actors", cluster.stall_seconds)
-            missing = wanted - sum(len(harvest.episodes) for harvest in harvests)
+            rollouts: list[RolloutBatch] = gathered(
+                again() if attempt else calls, "actors", cluster.stall_seconds
+            )
+            missing = wanted - sum(len(rollout.episodes) for rollout in rollouts)
             if missing <= cluster.max_dropped * wanted:
-                return harvests, dropped + missing
+                return rollouts, dropped + missing
             dropped += wanted
-        raise RewardUnavailable(next(failure for harvest in harvests for failure in harvest.failures))
+        raise RewardUnavailable(next(failure for rollout in rollouts for failure in rollout.failures))
 
     def _on_actors(self, method: str, jobs: Sequence[tuple[Any, ...]]) -> list[ray.ObjectRef]:
         """Job i goes to actor i, round robin, so that no result depends on which actor is quicker."""
@@ -171,7 +173,7 @@ class TreePpo(Algorithm):
         calls = [getattr(learner, method).remote(*shared) for learner in self.learner_group._workers]
         try:
             return gathered(calls, "learners", self.plan.cluster.stall_seconds)
-        except (RayTaskError, TreewardError):
+        except RayTaskError, TreewardError:
             raise_any_death(calls)  # the others fail too when one dies, and may be first to say so
             raise
 

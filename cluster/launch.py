@@ -15,8 +15,8 @@ from ray.rllib.env.env_runner_group import EnvRunnerGroup
 
 from actors.runner import Runner, RunnerSetup
 from cluster.algorithm import Plan, TreePpo
-from cluster.placement import Demand
-from cluster.site import Layout
+from cluster.deployment import Layout
+from cluster.placement import ResourceRequest
 from cluster.waiting import cause_of, deadline
 from entailment.errors import TreewardError
 from learner.worker import DeepSpeedLearner, LearnerSetup, PolicyModule
@@ -37,7 +37,7 @@ class _Config(AlgorithmConfig):
 
 
 @contextmanager
-def _reserved(learners: Demand) -> Iterator[None]:
+def _reserved(learners: ResourceRequest) -> Iterator[None]:
     """RLlib starts the actors first, and Ray might spread them so that no node has room for a learner."""
     with ExitStack() as reservation:
         if learners.count:

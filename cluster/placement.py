@@ -12,7 +12,7 @@ Node = Mapping[str, float]
 
 
 @dataclass(frozen=True)
-class Demand:
+class ResourceRequest:
     role: str
     count: int
     cpus: float
@@ -37,54 +37,58 @@ class Demand:
         return not self.by_role or self.role in node
 
 
-def settled(demands: Sequence[Demand], nodes: Sequence[Node], device: str, autoscale: bool) -> list[Demand]:
+def settled(
+    requests: Sequence[ResourceRequest], nodes: Sequence[Node], device: str, autoscale: bool
+) -> list[ResourceRequest]:
     """With their roles' resources and their GPUs decided. A learner takes a whole GPU, and the rest share."""
-    demands = [replace(d, by_role=autoscale or any(d.role in node for node in nodes)) for d in demands]
+    requests = [replace(d, by_role=autoscale or any(d.role in node for node in nodes)) for d in requests]
 
-    def gpus(demand: Demand) -> float:
-        own = [node for node in nodes if demand.may_use(node) and node.get("GPU")]
-        if demand.gpus is not None:
-            return demand.gpus
-        if device == "cpu" or not demand.count or (device == "auto" and not own):
+    def gpus(request: ResourceRequest) -> float:
+        own = [node for node in nodes if request.may_use(node) and node.get("GPU")]
+        if request.gpus is not None:
+            return request.gpus
+        if device == "cpu" or not request.count or (device == "auto" and not own):
             return 0
-        beside = [other for other in demands if any(map(other.may_use, own))]
+        beside = [other for other in requests if any(map(other.may_use, own))]
         whole = sum(other.count * (1 if other.role == LEARNER else other.gpus or 0) for other in beside)
         sharers = sum(other.count for other in beside if other.role != LEARNER and other.gpus is None)
         left = int(sum(node["GPU"] for node in own) - whole)
-        if demand.role == LEARNER or autoscale or left < 1:
+        if request.role == LEARNER or autoscale or left < 1:
             return 1
         return math.floor(1000 / math.ceil(sharers / left)) / 1000
 
-    return [replace(demand, gpus=gpus(demand)) for demand in demands]
+    return [replace(request, gpus=gpus(request)) for request in requests]
 
 
-def room(demand: Demand, node: Node) -> int:
+def room(request: ResourceRequest, node: Node) -> int:
     """How many of its processes fit on the node."""
-    fits = (int(node.get(name, 0) / amount + 1e-6) for name, amount in demand.each.items())
-    return min(fits, default=demand.count)
+    fits = (int(node.get(name, 0) / amount + 1e-6) for name, amount in request.each.items())
+    return min(fits, default=request.count)
 
 
-def shortfall(demands: Sequence[Demand], nodes: Sequence[Node]) -> str | None:
+def shortfall(requests: Sequence[ResourceRequest], nodes: Sequence[Node]) -> str | None:
     """What is missing, if the processes do not all fit."""
     free = [dict(node) for node in nodes]
-    for demand in sorted(demands, key=lambda one: not one.by_role):
-        offered = {name: sum(n.get(name, 0) for n in free if demand.may_use(n)) for name in demand.each}
-        left = demand.count
+    for request in sorted(requests, key=lambda one: not one.by_role):
+        offered = {name: sum(n.get(name, 0) for n in free if request.may_use(n)) for name in request.each}
+        left = request.count
         for node in free:
-            taken = min(left, room(demand, node))
-            node.update({name: node.get(name, 0) - taken * amount for name, amount in demand.each.items()})
+            taken = min(left, room(request, node))
+            node.update({name: node.get(name, 0) - taken * amount for name, amount in request.each.items()})
             left -= taken
         if left:
-            return _explained(demand, demand.count - left, offered)
+            return _explained(request, request.count - left, offered)
     return None
 
 
-def _explained(demand: Demand, placed: int, offered: Mapping[str, float]) -> str:
+def _explained(request: ResourceRequest, placed: int, offered: Mapping[str, float]) -> str:
     short = [
-        f"{demand.count * amount:g} of the resource {name}, and {offered[name]:g} are left for them"
-        for name, amount in demand.each.items()
-        if demand.count * amount > offered[name]
+        f"{request.count * amount:g} of the resource {name}, and {offered[name]:g} are left for them"
+        for name, amount in request.each.items()
+        if request.count * amount > offered[name]
     ]
-    each = " and ".join(f"{amount:g} {name}" for name, amount in demand.each.items())
+    each = " and ".join(f"{amount:g} {name}" for name, amount in request.each.items())
     cause = "; ".join(short) or f"{each} on one node each"
-    return f"Ray has room for {placed} of {demand.count} {demand.role.replace('_', ' ')}s: they need {cause}."
+    return (
+        f"Ray has room for {placed} of {request.count} {request.role.replace('_', ' ')}s: they need {cause}."
+    )

@@ -9,7 +9,7 @@ from ray.exceptions import OutOfMemoryError, RayActorError
 
 from cluster.config import ClusterConfig, WorkersConfig, cores
 from cluster.nodes import free_resources, require_room, require_shared, total_resources
-from cluster.placement import SEARCH_WORKER, Demand, room, settled
+from cluster.placement import SEARCH_WORKER, ResourceRequest, room, settled
 from cluster.ray_session import ray_session
 from cluster.waiting import RETRIES, cause_of, first_of, result_of
 from entailment.errors import TreewardError
@@ -56,20 +56,20 @@ def search_pool(
     private = min(parts, config.count or max(1, cores() // config.threads))
     with ray_session(address, private * config.threads):
         autoscale = bool(address) and cluster.autoscale
-        demand = _demand(config, setup.device, parts, bool(address), autoscale)
+        request = _demand(config, setup.device, parts, bool(address), autoscale)
         if not autoscale:
-            require_room([demand])
+            require_room([request])
             for folder in filter(None, (setup.policy, setup.controller)):
-                require_shared(folder, [demand])
-        kind = ray.remote(SearchWorker).options(**demand.options, max_restarts=-1, max_task_retries=RETRIES)
-        workers = [kind.remote(config.threads, nice) for _ in range(demand.count)]
+                require_shared(folder, [request])
+        kind = ray.remote(SearchWorker).options(**request.options, max_restarts=-1, max_task_retries=RETRIES)
+        workers = [kind.remote(config.threads, nice) for _ in range(request.count)]
         yield SearchPool(workers, cluster.stall_seconds)
 
 
-def _demand(config: WorkersConfig, device: str, parts: int, joined: bool, autoscale: bool) -> Demand:
+def _demand(config: WorkersConfig, device: str, parts: int, joined: bool, autoscale: bool) -> ResourceRequest:
     nodes = total_resources()
     gpus = (config.gpus or float(device == "cuda" and config.gpus is None)) if joined else config.gpus
-    (one,) = settled([Demand(SEARCH_WORKER, 1, config.threads, gpus)], nodes, device, autoscale)
+    (one,) = settled([ResourceRequest(SEARCH_WORKER, 1, config.threads, gpus)], nodes, device, autoscale)
     one = replace(one, cpus=0) if one.by_role else one  # so that training's resources stay training's
     count = min(parts, config.count or max(1, sum(room(one, node) for node in free_resources())))
     return settled([replace(one, count=count, gpus=gpus)], nodes, device, autoscale)[0]

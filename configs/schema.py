@@ -8,13 +8,13 @@ from cluster.config import ClusterConfig, WorkersConfig
 from entailment.config import DataConfig, ScoringConfig
 from entailment.errors import require
 from learner.config import FitConfig, PpoConfig
-from modeling.retrieval.config import RetrieverConfig
 from policy.config import PolicyConfig
+from retrieval.config import RetrieverConfig
 from reward_servers.fitting.config import MonotonicityFitConfig, RelationFitConfig
 from reward_servers.model_config import ModelsConfig
 from reward_servers.serving.config import ClientConfig, ServerConfig
 from search.controller.config import ControllerConfig
-from search.verifier.config import VerifierConfig
+from verifier.config import VerifierConfig
 
 
 @dataclass(kw_only=True)

@@ -32,11 +32,11 @@ class Ppo:
             batch for _ in range(config.epochs) for batch in _minibatches(samples, config.batch_size, rng)
         ]
         gold = WarmStart(self.policy, list(dict.fromkeys(episode.problem for episode in episodes)))
-        lessons = gold.samples(rng) if config.supervised and not surrogate.critic_only else []
+        gold_steps = gold.samples(rng) if config.supervised and not surrogate.critic_only else []
         rows = []
         for index, batch in enumerate(batches):
             row = self.engine.accumulate(surrogate, batch)
-            if share := lessons[index :: len(batches)]:
+            if share := gold_steps[index :: len(batches)]:
                 row |= self.engine.accumulate(gold, share, config.supervised)
             self.engine.step()
             rows.append(row)

@@ -13,7 +13,7 @@ from learner import losses
 from learner.config import PpoConfig
 from modeling.objective import Loss
 from policy.model import Policy
-from policy.text import state_prompt
+from policy.t5.text import state_prompt
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Surrogate:
     def loss(self, samples: Sequence[Experience]) -> Loss:
         """The choice's ratio and each token's are clipped separately. A conclusion's tokens are averaged."""
         config, steps = self.config, [sample.transition for sample in samples]
-        with self.model.t5.products.kept():
+        with self.model.t5.linears.kept():
             logp, value = self.model.assess([t.state for t in steps], [t.candidates for t in steps])
             written = self.model.token_logps(
                 [t.prompt for t in steps], [t.tokens for t in steps], self.rollout.conclusion_temperature

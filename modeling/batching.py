@@ -23,7 +23,7 @@ def by_token_budget(lengths: Sequence[int], budget: int) -> list[list[int]]:
     return batches
 
 
-def map_in_batches(
+def map_in_batches[Item, Result](
     function: Callable[[list[Item]], Sequence[Result]],
     items: Sequence[Item],
     lengths: Sequence[int],

@@ -15,7 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from entailment.state import Action
 from modeling.batching import pad, send
 from policy.rules import Rules
-from policy.t5 import MASKED
+from policy.t5.network import MASKED
 
 Premises = tuple[int, ...]
 

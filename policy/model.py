@@ -15,14 +15,14 @@ from modeling.lexicon import Lexicon
 from policy.actions import Candidate, Logits, log_probabilities, top_actions
 from policy.config import Architecture
 from policy.critic import Critic
-from policy.overlap import OverlapScorer, read_words
-from policy.pairs import PairScorer
-from policy.pointer import Pointer, sentence_vectors
-from policy.precedents import Precedents
+from policy.lexical.overlap import OverlapScorer, read_words
+from policy.lexical.pairs import PairScorer
+from policy.lexical.precedents import Precedents
 from policy.rules import Rules
-from policy.t5 import T5
-from policy.text import Prompt, Vocabulary, state_prompt
-from policy.writer import Writer, Written
+from policy.t5.network import T5
+from policy.t5.pointer import Pointer, sentence_vectors
+from policy.t5.text import Prompt, Vocabulary, state_prompt
+from policy.t5.writer import Writer, Written
 
 LORA_TARGETS = ("q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo")
 INFERENCE_TOKENS = {"cpu": 4096, "cuda": 65536}
@@ -67,7 +67,7 @@ class Policy(nn.Module):
         for module in self.t5.modules():
             if isinstance(module, nn.Linear) and module.weight is not self.t5.model.shared.weight:
                 module.weight.data = module.weight.data.to(self.hardware.dtype)
-        self.t5.products.freeze()
+        self.t5.linears.freeze()
         return self.eval()
 
     def remember(self, precedents: Precedents) -> None:
@@ -116,7 +116,7 @@ class Policy(nn.Module):
 
         distinct = list(dict.fromkeys(states))
         lengths = [self.length(state_prompt(state)) for state in distinct]
-        with self.t5.products.kept():
+        with self.t5.linears.kept():
             proposals = map_in_batches(search, distinct, lengths, self.token_budget)
         by_state = dict(zip(distinct, proposals, strict=True))
         return [by_state[state] for state in states]
@@ -126,7 +126,7 @@ class Policy(nn.Module):
         self, prompts: Sequence[Prompt], temperature: float = 1.0, rng: torch.Generator | None = None
     ) -> list[Written]:
         """A sentence for each prompt: sampled with `rng`, greedy without one."""
-        with self.t5.products.kept():
+        with self.t5.linears.kept():
             return map_in_batches(
                 lambda batch: self.writer.write(batch, temperature, rng),
                 prompts,

@@ -16,8 +16,8 @@ from modeling.lexicon import Lexicon
 from modeling.manifest import model_folder
 from modeling.pretrained import load_pretrained
 from policy.config import Architecture, PolicyConfig
+from policy.lexical.precedents import Precedents
 from policy.model import Policy
-from policy.precedents import Precedents
 
 KIND, T5_FOLDER = "policy", "t5"
 

@@ -10,13 +10,13 @@ from torch import Tensor, nn
 from entailment.demonstrations import Demonstration, demonstrate
 from entailment.problem import Problem
 from modeling.objective import Loss
+from policy.lexical.precedents import Precedents
 from policy.model import Policy
-from policy.precedents import Precedents
-from policy.text import Prompt, abduction_prompt, deduction_prompt, state_prompt
+from policy.t5.text import Prompt, abduction_prompt, deduction_prompt, state_prompt
 
 
 @dataclass(frozen=True)
-class Lesson:
+class GoldStep:
     demonstration: Demonstration
     sentences: tuple[tuple[Prompt, str], ...]
     """What to write for this step: its conclusion unless it is final, and sometimes a missing premise."""
@@ -29,28 +29,28 @@ class WarmStart:
     abduction: float = 0.0
     thinning: float = 0.0
 
-    def samples(self, rng: Random) -> list[Lesson]:
-        return [self._lesson(shown, rng) for shown in _demonstrations(self.problems, self.thinning, rng)]
+    def samples(self, rng: Random) -> list[GoldStep]:
+        return [self._gold_step(shown, rng) for shown in _demonstrations(self.problems, self.thinning, rng)]
 
     def skipped(self) -> int:
         """Gold steps whose choice is not taught, in one order of the steps."""
-        taught = sum(bool(lesson.demonstration.actions) for lesson in self.samples(Random(0)))
+        taught = sum(bool(gold_step.demonstration.actions) for gold_step in self.samples(Random(0)))
         return sum(len(problem.gold.steps) for problem in self.problems) - taught
 
-    def tokens(self, sample: Lesson) -> int:
+    def tokens(self, sample: GoldStep) -> int:
         return self.model.length(state_prompt(sample.demonstration.state))
 
-    def loss(self, samples: Sequence[Lesson]) -> Loss:
+    def loss(self, samples: Sequence[GoldStep]) -> Loss:
         writing = torch.zeros((), device=self.model.hardware.device)
         pairs = [pair for sample in samples for pair in sample.sentences]
         targets = [self.model.writer.target(text) for _, text in pairs]
-        with self.model.t5.products.kept():
+        with self.model.t5.linears.kept():
             selection = _selection_loss(self.model, [sample.demonstration for sample in samples])
             for token_logps in self.model.token_logps([prompt for prompt, _ in pairs], targets):
                 writing = writing - token_logps.mean()
         return Loss(selection + writing, {"selection_loss": selection.item(), "writing_loss": writing.item()})
 
-    def _lesson(self, shown: Demonstration, rng: Random) -> Lesson:
+    def _gold_step(self, shown: Demonstration, rng: Random) -> GoldStep:
         sentences = (
             [] if shown.taken.final else [(deduction_prompt(shown.state, shown.taken), shown.conclusion)]
         )
@@ -58,7 +58,7 @@ class WarmStart:
             premises = [shown.state.sentences[premise] for premise in shown.taken.premises]
             missing = premises.pop(rng.randrange(len(premises)))
             sentences.append((abduction_prompt(shown.conclusion, premises), missing))
-        return Lesson(shown, tuple(sentences))
+        return GoldStep(shown, tuple(sentences))
 
 
 class ScorerFit:

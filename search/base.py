@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from entailment.state import State
 from entailment.tree import Tree
-from modeling.retrieval.config import RetrieverConfig
+from retrieval.config import RetrieverConfig
 from search.trace import Trace
 
 if TYPE_CHECKING:

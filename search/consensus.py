@@ -12,7 +12,7 @@ from entailment.tree import Tree
 from policy.actions import Candidate
 from policy.model import Policy
 from search.branch import Branch, Move
-from search.writing import Scribe
+from search.writing import ConclusionWriter
 
 VOTERS = 16
 """The likeliest trees, which are compared in pairs."""
@@ -31,7 +31,7 @@ class Extension(NamedTuple):
 
 def likely_trees(policy: Policy, starts: Sequence[State], beam: int, margin: float) -> list[list[Path]]:
     """For each start, every complete state that the beam meets."""
-    beams, write = [[Path(0.0, start)] for start in starts], Scribe(policy)
+    beams, write = [[Path(0.0, start)] for start in starts], ConclusionWriter(policy)
     complete: list[list[Path]] = [[] for _ in starts]
     while states := [path.state for paths in beams for path in paths]:
         proposed = {

@@ -11,11 +11,11 @@ from entailment.errors import require
 from entailment.state import State
 from modeling.batching import map_in_batches
 from policy.model import Policy
-from policy.t5 import MASKED
+from policy.t5.network import MASKED
 from search.beam import Proposal, Verdict
 from search.branch import Branch, Move
 from search.controller.model import Controller, move_at
-from search.writing import Scribe
+from search.writing import ConclusionWriter
 
 
 class Reading(NamedTuple):
@@ -28,7 +28,7 @@ class ControllerGuide:
     """Pairs and abductions from the step heads. States that the controller sees as equal are read once."""
 
     def __init__(self, policy: Policy, controller: Controller, proposals: int) -> None:
-        self.write = Scribe(policy)
+        self.write = ConclusionWriter(policy)
         self._policy, self._controller, self._proposals = policy, controller, proposals
         self._readings: dict[State, Reading] = {}
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from entailment.errors import require
 from entailment.state import State
 from modeling.hardware import Hardware
-from modeling.retrieval.index import Index
-from modeling.retrieval.ranking import Ranker
-from modeling.retrieval.retriever import Retriever
 from policy.storage import load_policy
+from retrieval.index import Index
+from retrieval.ranking import Ranker
+from retrieval.retriever import Retriever
 from search.base import Found, Models, SolverSetup
 from search.controller.storage import load_controller
 from search.strategies import Greedy

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from entailment.state import Action
 from policy.model import Policy
-from policy.text import Prompt, abduction_prompt, deduction_prompt
+from policy.t5.text import Prompt, abduction_prompt, deduction_prompt
 from search.branch import Branch, Kind, Move
 
 
-class Scribe:
+class ConclusionWriter:
     """Greedy, in batches, and once for each set of premises however it was reached."""
 
     def __init__(self, policy: Policy) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from treeward.log import read_log
+from treeward.runs.log import read_log
 
 EXAMPLES = Path(__file__).parents[1] / "docs" / "examples"
 PATIENCE = 400

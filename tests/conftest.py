@@ -66,7 +66,7 @@ def make_policy(tiny_t5, toy_problems):
     import torch
 
     from policy.config import PolicyConfig
-    from policy.precedents import Precedents
+    from policy.lexical.precedents import Precedents
     from policy.storage import create_policy
 
     def make(remembers=True, **options):

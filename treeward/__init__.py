@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from entailment.errors import InputError
-    from treeward.explanation import Explanation
-    from treeward.prover import Prover
+    from treeward.proving.explanation import Explanation
+    from treeward.proving.prover import Prover
 
 __all__ = ["Explanation", "InputError", "Prover"]
 _HOMES = {
-    "Explanation": "treeward.explanation",
+    "Explanation": "treeward.proving.explanation",
     "InputError": "entailment.errors",
-    "Prover": "treeward.prover",
+    "Prover": "treeward.proving.prover",
 }
 
 

@@ -72,14 +72,14 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     ):
         flags = command(name, summary)
         if name in arguments[:1]:
-            module = import_module(f"treeward.{name}")
+            module = import_module(f"treeward.commands.{name}")
             module.add_arguments(flags)
             flags.set_defaults(run=module.run)
     return parser
 
 
 def _with_config(args: argparse.Namespace, overrides: list[str]) -> int:
-    from treeward import sweep
+    from treeward.commands import sweep
 
     command = [args.command, *([args.subject] if hasattr(args, "subject") else [])]
     return sweep.run(command, overrides, args.multirun, args.show_config)

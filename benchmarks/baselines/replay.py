@@ -14,7 +14,7 @@ from entailment.state import Action
 from learner.losses import clipped_surrogate
 from modeling.batching import pad
 from policy.model import Policy
-from policy.text import state_prompt
+from policy.t5.text import state_prompt
 
 Tokens = list[int]
 BEAMS = 5

@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f cluster/deploy/Dockerfile -t treeward:0.1.0 .
-FROM python:3.11-slim-trixie
+FROM python:3.14-slim-trixie
 
 # KubeRay needs bash, which the base has, and wget for its exec probes.
 # Triton, which torch uses on a GPU, compiles its launchers with gcc.

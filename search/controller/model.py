@@ -12,8 +12,8 @@ from entailment.state import State
 from modeling.batching import pad, send, sum_parts
 from modeling.hardware import Hardware
 from modeling.lexicon import Lexicon
-from policy.overlap import OverlapScorer, read_words
-from policy.t5 import MASKED
+from policy.lexical.overlap import OverlapScorer, read_words
+from policy.t5.network import MASKED
 from search.branch import Kind, Move
 from search.controller.tokens import MARKS, Reader
 

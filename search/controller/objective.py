@@ -11,7 +11,7 @@ from torch import Tensor
 from entailment.state import State
 from modeling.batching import map_in_batches
 from modeling.objective import Loss
-from policy.t5 import MASKED
+from policy.t5.network import MASKED
 from search.branch import Branch, Move
 from search.controller.config import ControllerConfig
 from search.controller.model import Controller, Scores, place
@@ -31,7 +31,7 @@ class Shown:
     """For each of the view's facts, unless it has no distractors to tell apart."""
 
 
-Lesson = tuple[Shown, ...]
+RankedStates = tuple[Shown, ...]
 """A gold state, and then the states that it must outrank."""
 
 
@@ -57,23 +57,23 @@ class ControllerFit:
     config: ControllerConfig
     paths: Sequence[Sequence[Station]]
 
-    def samples(self, rng: Random) -> list[Lesson]:
-        return [self._lesson(path, time, rng) for path in self.paths for time in range(len(path))]
+    def samples(self, rng: Random) -> list[RankedStates]:
+        return [self._ranked_states(path, time, rng) for path in self.paths for time in range(len(path))]
 
-    def tokens(self, sample: Lesson) -> int:
+    def tokens(self, sample: RankedStates) -> int:
         return sum(self.model.reader.length(shown.view) for shown in sample)
 
-    def loss(self, samples: Sequence[Lesson]) -> Loss:
-        views = [shown.view for lesson in samples for shown in lesson]
+    def loss(self, samples: Sequence[RankedStates]) -> Loss:
+        views = [shown.view for ranked in samples for shown in ranked]
         rows = map_in_batches(self._scores, views, list(map(self.model.reader.length, views)), PASS_TOKENS)
         zero = torch.zeros((), device=self.model.hardware.device)
         sums = dict.fromkeys(("step_loss", "state_loss", "achievability_loss", "fact_loss"), zero)
         first = 0
-        for lesson in samples:
-            for index, shown in enumerate(lesson):
+        for ranked in samples:
+            for index, shown in enumerate(ranked):
                 for name, term in self._terms(shown, rows[first + index], rows[first] if index else None):
                     sums[name] = sums[name] + term
-            first += len(lesson)
+            first += len(ranked)
         return Loss(sum(sums.values(), zero), {name: term.item() for name, term in sums.items()})
 
     def _scores(self, views: list[State]) -> list[Scores]:
@@ -102,7 +102,7 @@ class ControllerFit:
             terms.append(("step_loss", step_loss(logp, right[legal], distance[legal], margin)))
         return terms
 
-    def _lesson(self, path: Sequence[Station], time: int, rng: Random) -> Lesson:
+    def _ranked_states(self, path: Sequence[Station], time: int, rng: Random) -> RankedStates:
         """Eq. 11, with each of Table 4's rates as the chance that its pair is kept."""
 
         def wrong_at(depth: int) -> list[Shown]:

@@ -14,7 +14,7 @@ from modeling.lexicon import stems
 from policy.model import Policy
 from search.branch import Branch, Kind, Move
 from search.controller.config import ControllerConfig
-from search.writing import Scribe
+from search.writing import ConclusionWriter
 
 PROPOSALS = 4
 SWAPPED, ABDUCED = 0.5, 0.15
@@ -41,8 +41,8 @@ def gold_paths(
     """A path for each problem as Task 1 has it and, if it has distractors, one with the likeliest of them."""
     variants = [variant for problem in problems for variant in _variants(problem, config.facts, rng)]
     shown = [list(demonstrate(problem, rng)) for problem in variants]
-    scribe = Scribe(policy)
-    own = iter(scribe([(Branch(one.state), Move.of(one.taken)) for path in shown for one in path]))
+    write = ConclusionWriter(policy)
+    own = iter(write([(Branch(one.state), Move.of(one.taken)) for path in shown for one in path]))
     paths, abductions = [], []
     for problem, path in zip(variants, shown, strict=True):
         texts = [next(own) for _ in path]
@@ -52,11 +52,11 @@ def gold_paths(
         abductions += [
             (paths[-1], *one, in_gold_words) for one in _gold_abductions(problem, path, paths[-1], rng)
         ]
-    written = scribe([(stations[time].branch, move) for stations, time, move, _, _ in abductions])
+    written = write([(stations[time].branch, move) for stations, time, move, _, _ in abductions])
     for (stations, time, move, gold, in_gold_words), text in zip(abductions, written, strict=True):
         _add_abduced(stations, time, move, gold if in_gold_words else text)
     stops = [pair for path, own in zip(paths, shown, strict=True) for pair in zip(path, own, strict=False)]
-    _add_wrong_turns(stops, policy, scribe, rng)
+    _add_wrong_turns(stops, policy, write, rng)
     for (
         stations
     ) in paths:  # a wrong turn may leave just what a right one does, and the controller sees no more
@@ -150,7 +150,7 @@ def _add_abduced(stations: list[Station], time: int, move: Move, missing: str) -
 
 
 def _add_wrong_turns(
-    stops: list[tuple[Station, Demonstration]], policy: Policy, scribe: Scribe, rng: Random
+    stops: list[tuple[Station, Demonstration]], policy: Policy, write: ConclusionWriter, rng: Random
 ) -> None:
     proposals = policy.propose([station.branch.state for station, _ in stops], PROPOSALS)
     turns = [
@@ -158,7 +158,7 @@ def _add_wrong_turns(
         for (station, shown), proposal in zip(stops, proposals, strict=True)
         for move in _wrong_moves(station, shown, [Move.of(one.action) for one in proposal.candidates], rng)
     ]
-    for (station, move), text in zip(turns, scribe([(s.branch, move) for s, move in turns]), strict=True):
+    for (station, move), text in zip(turns, write([(s.branch, move) for s, move in turns]), strict=True):
         station.wrong.append(child := station.branch.after(move, text))
         state = child.state
         rest = tuple(n for n in child.open if n >= len(state.facts) or state.facts[n] in station.leaves)

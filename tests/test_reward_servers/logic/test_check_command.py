@@ -1,0 +1,83 @@
+import argparse
+import json
+
+import pytest
+
+from entailment.errors import InputError
+from treeward.commands import check
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, shipped_models):
+    monkeypatch.setattr("reward_servers.models.loading.LocalModels", lambda config: shipped_models)
+    parser = argparse.ArgumentParser()
+    check.add_arguments(parser)
+
+    def run(*arguments):
+        assert check.run(parser.parse_args(map(str, arguments))) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_the_trace_shows_each_stage(run):
+    lines = run("No dog barks.", "No small dog barks.").strip().splitlines()
+    (row,) = (line.split() for line in lines if "(inserted)" in line)
+    assert [cell for cell in row if "." not in cell] == [
+        "(inserted)",
+        "small",
+        "⊐",
+        "reverse",
+        "down",
+        "⊏",
+        "valid",
+    ]
+    assert lines[-1].startswith("valid (p_valid 0.")
+
+
+def test_text_stays_text(run):
+    output = run("[bold]dogs[/red] :smile: \x1b[2J\x9b bark", "dogs bark")
+    assert "[bold]dogs[/red] :smile: \\x1b[2J\\x9b bark" in output
+    assert not {"\x1b", "\x9b"} & set(output)
+
+
+def test_pairs_give_a_json_line_each(run, tmp_path):
+    path = tmp_path / "pairs.tsv"
+    path.write_bytes(
+        b'\xef\xbb\xbf"No dog barks\tNo small dog barks\t\r\n\r\nA dog barks\tA small dog barks\r\n'
+    )
+    rows = [json.loads(line) for line in run("--pairs", path, "--json").splitlines()]
+    assert [(row["verdict"], row["p_valid"] > 0.5) for row in rows] == [("valid", True), ("unknown", False)]
+    assert rows[0]["trace"][-1]["state"] == "valid"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n", "holds no pairs"),
+        ("a\tb\nc,d\n", "line 2: expected two columns.*found 1"),
+        ("a\tb\tentailment\n", "found 3"),
+        ("Premise\tConclusion\na\tb\n", "is a header"),
+        ("\tb\n", "the premise has no words"),
+        ("a\t" + "b " * 2000, "the conclusion is over 2000 characters"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_file_is_refused_by_line(run, tmp_path, content, message):
+    (tmp_path / "pairs.tsv").write_text(content)
+    with pytest.raises(InputError, match=message):
+        run("--pairs", tmp_path / "pairs.tsv")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["only one"], "Give a premise and a conclusion"),
+        (["a", "b", "--pairs", "x"], "not both"),
+        (["caf\udce9", "b"], "not UTF-8"),
+        (["a", "b", "--precision", "fp16"], "fp16 is refused"),
+    ],
+)
+def test_bad_arguments_are_refused(run, arguments, message):
+    with pytest.raises(InputError, match=message):
+        run(*arguments)

@@ -1,0 +1,1 @@
+"""Trees and verdicts for a user's own sentences."""

@@ -1,0 +1,1 @@
+"""Metric tables in each format, and the pages that show them."""

@@ -1,0 +1,91 @@
+"""One model's searches over a split, which are saved part by part, and the files that come of them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from entailment.config import ScoringConfig
+from entailment.coverage import coverage
+from entailment.dataset import Split
+from entailment.metrics import metrics_json
+from entailment.notation import proof_of
+from entailment.official import Prediction, score
+from entailment.predictions import write_json_predictions, write_predictions
+from entailment.rows import numbered
+from entailment.similarity import Similarity
+from entailment.state import State
+from entailment.textfile import write_whole
+from search.base import Found
+from treeward.reports.cases import cases_of
+from treeward.reports.metric_tables import Heading, interval_table, size_table
+from treeward.reports.page import write_report
+from treeward.reports.published import published_table
+from treeward.reports.table import Table
+from treeward.runs.log import read_log
+
+PART = 16
+"""Problems that are searched together. Rounding depends on the batch, so the number of workers may not."""
+
+
+class Searches:
+    def __init__(self, folder: Path, split: Split, retrieves: bool) -> None:
+        self._folder, self._split, self._retrieves = folder, split, retrieves
+        self._parts = [split.problems[first : first + PART] for first in range(0, len(split.problems), PART)]
+        (folder / "searches").mkdir(parents=True, exist_ok=True)
+
+    def waiting(self) -> dict[int, list[State]]:
+        return {
+            n: [p.start for p in part] for n, part in enumerate(self._parts) if not self._path(n).exists()
+        }
+
+    def add(self, part: int, found: Sequence[Found]) -> None:
+        lines = []
+        for problem, (tree, trace) in zip(self._parts[part], found, strict=True):
+            labels = list(numbered(tree.facts)) if self._retrieves else problem.labels
+            record = {
+                "id": problem.id,
+                "hypothesis": problem.hypothesis,
+                "facts": dict(zip(labels, tree.facts, strict=True)),
+                "proof": proof_of(tree, labels),
+                "trace": [list(map(asdict, entries)) for entries in trace],
+            }
+            lines.append(json.dumps(record))
+        write_whole(self._path(part), "\n".join(lines))
+
+    def publish(self, name: str, scoring: ScoringConfig, similarity: Similarity) -> list[Table]:
+        """Writes predictions, metrics, tables and the report."""
+        folder, split = self._folder, self._split
+        records: list[dict[str, Any]] = [
+            row for n in range(len(self._parts)) for row in read_log(self._path(n))
+        ]
+        predictions = [Prediction(one["proof"], one["facts"] if self._retrieves else None) for one in records]
+        if self._retrieves:  # a .tsv would be read against the data set's own sentences
+            write_json_predictions(folder / "predictions.jsonl", split, predictions)
+        else:
+            write_predictions(folder / "predictions.tsv", [one.proof for one in predictions])
+        problems = score(predictions, split, similarity)
+        write_whole(folder / "metrics.json", metrics_json(problems))
+        main = interval_table(Heading.of(split, similarity.name), name, problems)
+        if split.task == 3:
+            main = replace(main, notes=[*main.notes, self._covered(records)])
+        tables = [
+            main,
+            size_table(split, problems),
+            *filter(None, [published_table(split, scoring, name, problems)]),
+        ]
+        cases = cases_of(split, predictions, problems, [record["trace"] for record in records])
+        write_report(folder, tables, cases, scoring.traces)
+        return tables
+
+    def _covered(self, records: Sequence[dict[str, Any]]) -> str:
+        found = coverage([record["facts"].values() for record in records], self._split.gold)
+        return (
+            f"The {'retrieved' if self._retrieves else 'given'} sentences hold every gold leaf in "
+            f"{found.all_leaves:.1%} of the problems ({found.all_leaves_verbatim:.1%} verbatim). "
+            f"Recall is {found.recall:.1%}."
+        )
+
+    def _path(self, part: int) -> Path:
+        return self._folder / "searches" / f"{part:04}.jsonl"
