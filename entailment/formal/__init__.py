@@ -1,0 +1,1 @@
+"""First-order formulas, and exact answers about what follows from them."""

@@ -1,0 +1,128 @@
+"""What follows from some formulas, decided by Z3."""
+
+import threading
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+
+import z3
+
+from entailment.formal.formula import (
+    And,
+    Atom,
+    Comparison,
+    Exists,
+    ForAll,
+    Formula,
+    Implies,
+    Measure,
+    Not,
+    Or,
+    Quantity,
+    Term,
+    Variable,
+)
+
+EFFORT = 300_000
+"""Z3's count of its own operations for one question. Unlike a timeout, it is the same on every machine."""
+
+_lock = threading.Lock()  # one Z3 context serves the process, and it is not thread-safe
+
+
+def consistent(formulas: Sequence[Formula]) -> bool | None:
+    """Whether they can all be true. None if Z3 gives up, as it may where quantifiers alternate."""
+    text = _Script().of(formulas)
+    with _lock:
+        solver = _solver()
+        solver.push()
+        try:
+            solver.add(z3.parse_smt2_string(text))
+            result = solver.check()
+        finally:
+            solver.pop()
+    return None if result == z3.unknown else result == z3.sat
+
+
+def entails(premises: Sequence[Formula], conclusion: Formula) -> bool:
+    """Premises that contradict each other entail anything, so ask `consistent` too."""
+    return consistent([*premises, Not(conclusion)]) is False
+
+
+def conflict(formulas: Sequence[Formula], given: Sequence[Formula] = ()) -> list[int] | None:
+    """The positions of some formulas that cannot be true along with `given`, none of which can be spared."""
+    if consistent([*formulas, *given]) is not False:
+        return None
+    kept, size = list(range(len(formulas))), len(formulas)
+    while size:  # large blocks go first, so that a few formulas among many are found in few questions
+        size = size // 2
+        for block in [kept[i : i + max(1, size)] for i in range(0, len(kept), max(1, size))][::-1]:
+            rest = [number for number in kept if number not in block]
+            if consistent([*(formulas[number] for number in rest), *given]) is False:
+                kept = rest
+        size = size if size > 1 else 0
+    return kept
+
+
+def needed(premises: Sequence[Formula], conclusion: Formula) -> list[int] | None:
+    """The positions of some premises that entail the conclusion, none of which can be spared."""
+    return conflict(premises, [Not(conclusion)])
+
+
+@cache
+def _solver() -> z3.Solver:
+    solver = z3.SimpleSolver()
+    solver.set(rlimit=EFFORT, ctrl_c=False)
+    return solver
+
+
+class _Script:
+    """Formulas in SMT-LIB, which Z3 parses far faster than it builds terms through Python.
+
+    Every symbol is a number of our own, so no text of a user's reaches the parser.
+    """
+
+    def __init__(self) -> None:
+        self._symbols: dict[tuple[str, int, str], str] = {}
+        self._variables: dict[Variable, str] = {}
+
+    def of(self, formulas: Sequence[Formula]) -> str:
+        claims = [f"(assert {self._formula(formula)})" for formula in formulas]
+        declarations = [
+            f"(declare-fun {symbol} ({' Thing' * arity}) {sort})"
+            for (_, arity, sort), symbol in self._symbols.items()
+        ]
+        return "".join(["(declare-sort Thing 0)", *declarations, *claims])
+
+    def _formula(self, formula: Formula) -> str:
+        match formula:
+            case Atom(predicate, terms):
+                return self._applied(predicate, terms, "Bool")
+            case Comparison(left, operator, right):
+                return f"({operator} {self._quantity(left)} {self._quantity(right)})"
+            case Not(body):
+                return f"(not {self._formula(body)})"
+            case And(parts):
+                return f"(and true {' '.join(map(self._formula, parts))})"
+            case Or(parts):
+                return f"(or false {' '.join(map(self._formula, parts))})"
+            case Implies(condition, consequence):
+                return f"(=> {self._formula(condition)} {self._formula(consequence)})"
+            case ForAll(variable, body):
+                return f"(forall (({self._term(variable)} Thing)) {self._formula(body)})"
+            case Exists(variable, body):
+                return f"(exists (({self._term(variable)} Thing)) {self._formula(body)})"
+
+    def _quantity(self, quantity: Quantity) -> str:
+        if isinstance(quantity, Measure):
+            return self._applied(quantity.name, quantity.terms, "Real")
+        top, bottom = Fraction(quantity).as_integer_ratio()
+        return f"({'-' if top < 0 else '+'} (/ {abs(top)}.0 {bottom}.0))"
+
+    def _term(self, term: Term) -> str:
+        if isinstance(term, Variable):
+            return self._variables.setdefault(term, f"v{len(self._variables)}")
+        return self._applied(term, (), "Thing")
+
+    def _applied(self, name: str, terms: Sequence[Term], sort: str) -> str:
+        symbol = self._symbols.setdefault((name, len(terms), sort), f"s{len(self._symbols)}")
+        return f"({symbol} {' '.join(map(self._term, terms))})" if terms else symbol
