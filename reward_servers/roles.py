@@ -45,14 +45,6 @@ class Models(ABC):
     def ask(self, role: Role, questions: Sequence[Question]) -> list[Any]:
         """One answer for each question. No questions need no model."""
 
-    def chunk(self, sentences: Sequence[str]) -> list[list[str]]:
-        return self.ask(Role.CHUNKER, [(sentence,) for sentence in sentences])
-
-    def embed(self, phrases: Sequence[str]) -> np.ndarray:
-        return np.array(self.ask(Role.ALIGNMENT, [(phrase,) for phrase in phrases]))
-
     def relate(self, pairs: Sequence[Pair]) -> np.ndarray:
+        """A row of the seven relations' probabilities for each pair. The manual's example calls this."""
         return np.array(self.ask(Role.RELATION, pairs))
-
-    def polarity(self, contexts: Sequence[tuple[str, str, str]]) -> np.ndarray:
-        return np.array(self.ask(Role.MONOTONICITY, contexts))

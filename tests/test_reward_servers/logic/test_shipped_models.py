@@ -29,7 +29,8 @@ CONTEXTS = {
 @pytest.mark.parametrize("polarity", Polarity)
 def test_polarity_of_ordinary_operators(shipped_models, polarity):
     contexts = CONTEXTS[polarity]
-    answers = shipped_models.polarity([tuple(text.replace("]", "[").split("[")) for text in contexts])
+    slots = [tuple(text.replace("]", "[").split("[")) for text in contexts]
+    answers = np.array(shipped_models.ask(Role.MONOTONICITY, slots))
     assert [text for text, answer in zip(contexts, answers, strict=True) if answer.argmax() != polarity] == []
 
 
@@ -68,15 +69,17 @@ def test_every_model_copes_with_odd_text(shipped_models):
     assert all(
         0 <= proof.p_valid <= 1 for proof in prove(shipped_models, [(t, "dogs bark") for t in ODD_TEXTS])
     )
-    assert np.linalg.norm(shipped_models.embed(ODD_TEXTS), axis=1) == pytest.approx(1, abs=1e-4)
+    vectors = shipped_models.ask(Role.ALIGNMENT, [(t,) for t in ODD_TEXTS])
+    assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-4)
     assert shipped_models.relate(pairs).sum(1) == pytest.approx(1, abs=1e-4)
-    assert shipped_models.polarity([(t, t, t) for t in ODD_TEXTS]).sum(1) == pytest.approx(1, abs=1e-4)
+    polarities = shipped_models.ask(Role.MONOTONICITY, [(t, t, t) for t in ODD_TEXTS])
+    assert np.sum(polarities, 1) == pytest.approx(1, abs=1e-4)
     assert all(0 <= p <= 1 for p in shipped_models.ask(Role.NLI, pairs))
 
 
 @settings(derandomize=True, max_examples=10, deadline=None)
 @given(st.lists(st.text(max_size=20) | st.sampled_from(ODD_TEXTS), max_size=3))
 def test_language_model_chunks_are_the_sentence(shipped_models, texts):
-    chunks = shipped_models.chunk(texts)
+    chunks = shipped_models.ask(Role.CHUNKER, [(text,) for text in texts])
     assert [" ".join(parts) for parts in chunks] == [" ".join(text.split()) for text in texts]
     assert all(map(all, chunks))

@@ -22,14 +22,17 @@ def test_a_local_server_answers_on_loopback_idles_is_replaced_and_stops(tmp_path
         (server,) = local.running[Role.CHUNKER]
         addresses = local.addresses()
         assert addresses == local.addresses() and addresses["chunker"].startswith("127.0.0.1:")
-        (chunks,) = connect(addresses=addresses).chunk(["the sun is a kind of star"])
+        (chunks,) = connect(addresses=addresses).ask(Role.CHUNKER, [("the sun is a kind of star",)])
         assert len(chunks) > 1 and " ".join(chunks) == "the sun is a kind of star"
         process = psutil.Process(server.process.pid)
         before = sum(process.cpu_times()[:2])
         time.sleep(1)
         assert sum(process.cpu_times()[:2]) - before < 0.2
         process.kill()
-        assert connect(addresses=addresses).chunk(["a new sentence"]) and local.addresses() == addresses
+        assert (
+            connect(addresses=addresses).ask(Role.CHUNKER, [("a new sentence",)])
+            and local.addresses() == addresses
+        )
         process = psutil.Process(server.process.pid)
     assert not process.is_running()
     assert "Draining." in (tmp_path / "logs" / "chunker.log").read_text()
