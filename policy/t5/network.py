@@ -11,7 +11,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from modeling.batching import pad
 from policy.t5.dropout import Dropout
-from policy.t5.linears import FusedLinears
+from modeling.linears import FusedLinears
 from policy.t5.norm import rms_norm
 from policy.t5.packing import Packing
 

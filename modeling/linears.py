@@ -1,8 +1,9 @@
-"""FusedLinears with T5's matrices, which are merged with their adapters, stacked and cast only once."""
+"""Linear layers whose matrices are merged with their adapters, stacked and cast only once."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import torch
 import torch.nn.functional as F
@@ -10,14 +11,14 @@ from torch import Tensor, nn
 
 from modeling.adapters import merged_weight
 
-Product = Callable[[Tensor], Tensor]
+type Linear = Callable[[Tensor], Tensor]
 
 
 class FusedLinears:
     def __init__(self, dtype: torch.dtype) -> None:
         self.dtype = dtype
-        self._kept: dict[tuple[nn.Module, ...], Product] | None = None
-        self._frozen = False
+        self._kept: dict[tuple[nn.Module, ...], Linear] | None = None
+        self.frozen = False
 
     def __call__(self, x: Tensor, *layers: nn.Module) -> Tensor:
         """The outputs of linear layers that read the same input, side by side."""
@@ -28,7 +29,7 @@ class FusedLinears:
 
     @contextmanager
     def kept(self) -> Iterator[None]:
-        """For as long as no weight changes and no backward pass runs."""
+        """Reuses the prepared matrices within a block in which no weight changes and no backward pass runs."""
         before = self._kept
         self._kept = {} if before is None else before
         try:
@@ -38,15 +39,17 @@ class FusedLinears:
 
     def freeze(self) -> None:
         """Keep the matrices, without gradients, until this is called again."""
-        self._kept, self._frozen = {}, True
+        self._kept, self.frozen = {}, True
 
-    def _prepared(self, layers: tuple[nn.Module, ...]) -> Product:
+    def _prepared(self, layers: tuple[Any, ...]) -> Linear:
         weights = [merged_weight(layer, self.dtype) for layer in layers]
         weight = torch.cat(weights) if len(weights) > 1 else weights[0]
-        if not self._frozen:
-            return partial(F.linear, weight=weight)
+        bias = None if layers[0].bias is None else torch.cat([one.bias for one in layers]).to(self.dtype)
+        if not self.frozen:
+            return partial(F.linear, weight=weight, bias=bias)
+        weight, bias = weight.detach(), None if bias is None else bias.detach()
         if weight.is_cpu and self.dtype == torch.bfloat16 and torch.ops.mkldnn._is_mkldnn_bf16_supported():
-            # As torch's compiler does. Otherwise oneDNN rearranges the matrix again for every token decoded.
-            blocked = torch.ops.mkldnn._reorder_linear_weight(weight.detach(), 32)
-            return lambda x: torch.ops.mkldnn._linear_pointwise(x.detach(), blocked, None, "none", [], "")
-        return partial(F.linear, weight=weight.detach())
+            # Unless the matrix is stored in oneDNN's own layout, oneDNN rearranges it for every call.
+            blocked = torch.ops.mkldnn._reorder_linear_weight(weight, 32)
+            return lambda x: torch.ops.mkldnn._linear_pointwise(x.detach(), blocked, bias, "none", [], "")
+        return partial(F.linear, weight=weight, bias=bias)
