@@ -1,7 +1,6 @@
 """`treeward prove`: a tree for a user's own facts, in this process."""
 
 import argparse
-import atexit
 import gc
 import json
 import sys
@@ -66,7 +65,6 @@ def run(args: argparse.Namespace) -> int:
         model_folder(getattr(args, option), f"--{option}", kind)  # before torch takes its time
 
     gc.set_threshold(1_000_000)  # the imports make about as many objects, and none is garbage
-    atexit.register(gc.freeze)  # nor need they be walked on the way out
     from modeling.memory import keep_heap
     from treeward.proving.prover import Prover
 
