@@ -9,7 +9,7 @@ from entailment.errors import require
 class RolloutConfig:
     top_k: int = 5
     temperature: float = 1.0
-    """Of the choice among the top k actions."""
+    """The sampling temperature of the choice among the top k actions."""
     conclusion_temperature: float = 0.5
     stop_similarity: float | None = None
     """NLDR's rule: an episode also ends when a conclusion's BLEURT against the hypothesis exceeds this."""

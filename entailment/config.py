@@ -1,6 +1,6 @@
 """Which problems a run uses, and how its trees are scored."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from entailment.dataset import SPLITS, TASKS, Split, read_split
 from entailment.errors import require
 from entailment.problem import Problem
 from entailment.sentences import distinct, read_sentences
+from entailment.settings import setting
 
 SAMPLE = Path(__file__).with_name("sample")
 SIMILARITIES = ("bleurt", "token-f1")
@@ -24,18 +25,18 @@ class Training(NamedTuple):
 class DataConfig:
     name: str = "sample"
     """`sample` or `entailmentbank`."""
-    root: str | None = None
-    """A folder in the official layout, read in place of the named data."""
+    root: str | None = setting(None, operational=True)
+    """A folder in the official layout, read in place of the named data. Its files identify a run."""
     task: int = 1
-    mix: list[int] = field(default_factory=list)
+    mix: list[int] = setting(list, unless_default=True)  # noqa: RUF009
     """Other tasks, whose training problems join those of `task`."""
-    split: str = "dev"
+    split: str = setting("dev", operational=True)
     """The split of the final table. Training uses train, and every choice is made on dev."""
     limit: int | None = None
     """Use only the first problems of each split."""
-    corpus: str | None = None
-    """A file of sentences to retrieve from, in place of the data's own."""
-    url: str = entailmentbank.URL
+    corpus: str | None = setting(None, operational=True)
+    """A file of sentences to retrieve from, in place of the data's own. Its sentences identify a run."""
+    url: str = setting(entailmentbank.URL, operational=True)
 
     def __post_init__(self) -> None:
         require(self.name in ("sample", "entailmentbank"), "data must be sample or entailmentbank.")
@@ -77,7 +78,7 @@ class ScoringConfig:
     similarity: str = "bleurt"
     """Judges intermediate conclusions. Only `bleurt` gives figures comparable with published ones."""
     bleurt: str = BLEURT
-    traces: int = 100
+    traces: int = setting(100, operational=True)
     """Conclusions that the report compares with the gold ones in natural logic."""
 
     def __post_init__(self) -> None:

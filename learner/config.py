@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 
 from entailment.errors import require
+from entailment.settings import setting
 
 
 @dataclass(kw_only=True)
 class EngineConfig:
     rate: float = 7e-4
     head_rate: float = 3e-3
-    """For parameters that have no pretraining."""
+    """The learning rate of the parameters that have no pretraining."""
     weight_decay: float = 0.0
     gradient_clip: float = 1.0
     batch_size: int = 16
     """Samples for each optimizer step."""
-    token_budget: int = 4096
+    token_budget: int = setting(4096, operational=True)
     """Padded tokens in one backward pass. It bounds memory, and changes results only by rounding."""
     zero: int = 0
     """DeepSpeed's ZeRO stage. 1 shards the optimizer between learners, 2 also gradients, 3 also weights."""
@@ -33,7 +34,7 @@ class FitConfig(EngineConfig):
     epochs: int = 4
     warmup: float = 0.05
     """Share of the steps in which the rate rises. It then falls linearly to zero."""
-    checkpoint_seconds: float = 300
+    checkpoint_seconds: float = setting(300, operational=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -46,9 +47,9 @@ class FitConfig(EngineConfig):
 class PpoConfig(EngineConfig):
     updates: int = 24
     problems: int = 32
-    """For each update."""
+    """How many training problems each update draws."""
     episodes: int = 4
-    """For each of those problems."""
+    """How many episodes are sampled for each of those problems."""
     epochs: int = 2
     """Passes over each update's episodes."""
     rate: float = 1e-5
@@ -70,7 +71,7 @@ class PpoConfig(EngineConfig):
     """Weight of the divergence from the warm start."""
     supervised: float = 0.1
     """Weight of the warm start's loss on the same problems."""
-    checkpoint_seconds: float = 300
+    checkpoint_seconds: float = setting(300, operational=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()

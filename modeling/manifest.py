@@ -22,7 +22,7 @@ def write_manifest(folder: Path, kind: str, settings: Mapping[str, Any]) -> None
 
 
 def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
-    """The model's settings."""
+    """The model's settings, brought up to the current format."""
     hint = f" Did you mean {folder / 'model'}?" if (folder / "model" / MANIFEST).is_file() else ""
     require(
         (folder / MANIFEST).is_file(), f"{folder} is not a Treeward model folder: it has no {MANIFEST}.{hint}"
@@ -40,9 +40,17 @@ def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
         raise InputError(f"The model folder {folder} is damaged: {error}") from error
 
 
+def locate(value: str | Path | None, kind: str) -> Path:
+    """No value, like `shipped`, means the model inside the package.
+
+    The path is absolute, since workers have another working directory.
+    """
+    return SHIPPED / kind if value in (None, "shipped") else Path(str(value)).expanduser().resolve()
+
+
 def model_folder(value: str | Path | None, setting: str, kind: str) -> Path:
-    """The folder that a setting names. It is absolute, since workers have another working directory."""
-    folder = SHIPPED / kind if value is None or value == "shipped" else Path(value).expanduser().resolve()
+    """The folder that a setting names, once it is known to hold a model of this kind."""
+    folder = locate(value, kind)
     try:
         read_manifest(folder, kind)
     except InputError as error:

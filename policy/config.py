@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from entailment.errors import require
+from entailment.settings import setting
 from modeling.precision import check_device, check_precision
 
 
 @dataclass(kw_only=True)
 class Architecture:
-    """What a model folder fixes."""
+    """The settings that a model folder stores, and that further training cannot change."""
 
     model: str = "google/flan-t5-small"
     """Any T5, by hub name or folder."""
@@ -19,7 +20,7 @@ class Architecture:
     pointer: bool = True
     """Whether T5 takes part in choosing premises. It writes the conclusions either way."""
     overlap: bool = True
-    """Whether the word-overlap scorer does."""
+    """Whether the word-overlap scorer takes part in choosing premises."""
 
     def __post_init__(self) -> None:
         require(self.pointer or self.overlap, "policy.pointer and policy.overlap cannot both be off.")
@@ -29,20 +30,20 @@ class Architecture:
 
 @dataclass(kw_only=True)
 class PolicyConfig(Architecture):
-    folder: str | None = None
+    folder: str | None = setting(None, ships="policy")
     """Start from this Treeward model folder, whose architecture then replaces the one above."""
     dropout: float = 0.1
-    """In the warm start. PPO has none, or its ratios would not start at 1."""
+    """T5's dropout in the warm start. PPO has none, or its probability ratios would not start at 1."""
     abduction: float = 0.1
     """Share of gold steps on which the warm start also learns to write a missing premise."""
-    thinning: float = 0.0
+    thinning: float = setting(0.0, unless_default=True)
     """Share of the problems that the warm start shows with fewer distractors, which is quicker."""
-    scorer_epochs: int = 0
-    """The warm start ends with so many epochs of the overlap scorer alone, which then reads precedents."""
-    trust: float = 0.4
-    """After those, the weight of T5's logits for premises. It has learned the training trees by heart."""
-    device: str = "auto"
-    precision: str = "auto"
+    scorer_epochs: int = setting(0, unless_default=True)
+    """Epochs at the end of the warm start that train the overlap scorer alone and give it precedents."""
+    trust: float = setting(0.4, unless_default=True)
+    """The weight of T5's premise logits after those epochs. It is below 1 because T5 overfits the trees."""
+    device: str = setting("auto", hardware=True)
+    precision: str = setting("auto", hardware=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -61,6 +61,11 @@ def load_policy(folder: Path, hardware: Hardware) -> Policy:
     return policy
 
 
+def load_for_inference(folder: Path, device: str, precision: str) -> Policy:
+    """A stored policy as rollouts, searches and evaluations run it."""
+    return load_policy(folder, Hardware.choose(device, precision)).for_inference()
+
+
 def without_adapters(policy: Policy) -> Policy:
     """The same policy, with T5's own weights changed and trainable in their place."""
     if not policy.architecture.lora_rank:

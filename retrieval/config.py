@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 from entailment.errors import require
+from entailment.settings import setting
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 @dataclass(kw_only=True)
 class RetrieverConfig:
-    folder: str | None = None
+    folder: str | None = setting(None, ships="retriever")
     """For `evaluate` on Task 3: what `fit retriever` wrote, whose sentences then replace the data set's."""
-    model: str = MODEL
+    model: str = setting(MODEL, folder=True)
     """What `fit retriever` starts from: a sentence-transformers model with mean pooling."""
     facts: int = 25
     again: bool = True

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from entailment.errors import require
+from entailment.settings import setting
 from modeling.precision import check_device, check_precision
 
 
@@ -10,21 +11,21 @@ from modeling.precision import check_device, check_precision
 class ModelsConfig:
     """Each model is a hub name or a folder."""
 
-    chunker: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    chunker: str = setting("HuggingFaceTB/SmolLM2-135M-Instruct", folder=True)
     """Or `rules`, which cuts before function words."""
-    alignment: str = "sentence-transformers/all-MiniLM-L6-v2"
-    relation: str = "shipped"
+    alignment: str = setting("sentence-transformers/all-MiniLM-L6-v2", folder=True)
+    relation: str = setting("shipped", folder=True)
     """`shipped`, or a folder written by `treeward fit relation`."""
-    monotonicity: str = "shipped"
+    monotonicity: str = setting("shipped", folder=True)
     """`shipped`, or a folder written by `treeward fit monotonicity`."""
-    nli: str = "cross-encoder/nli-deberta-v3-xsmall"
-    judge: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    nli: str = setting("cross-encoder/nli-deberta-v3-xsmall", folder=True)
+    judge: str = setting("HuggingFaceTB/SmolLM2-135M-Instruct", folder=True)
     judge_thinking_tokens: int = 0
     """How long a reasoning model, such as DeepSeek-R1, may think before it answers. Others ignore it."""
-    similarity: str = "Elron/bleurt-large-512"
+    similarity: str = setting("Elron/bleurt-large-512", folder=True)
     device: str = "auto"
     precision: str = "auto"
-    token_budget: int | None = None
+    token_budget: int | None = setting(None, operational=True)
     """Tokens in one forward pass. Without a value, a default for the kind of device."""
 
     def __post_init__(self) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from entailment.errors import require
+from entailment.settings import setting
 from modeling.precision import check_device, check_precision
 
 
@@ -10,11 +11,11 @@ from modeling.precision import check_device, check_precision
 class ClassifierFitConfig:
     base: str = "cross-encoder/nli-deberta-v3-xsmall"
     """A DeBERTa-v3 NLI model, by hub name or folder."""
-    data: str | None = None
+    data: str | None = setting(None, folder=True)
     """A folder with `wordnet/` and the labelled sets. Without one, they are downloaded and cached."""
     lora_rank: int = 12
     samples: int = 1
-    """Drawn afresh for each epoch."""
+    """How many training cases are drawn, afresh for each epoch."""
     held_out: int = 1400
     """At most this many generated or sampled cases are scored."""
     split: str = "test"

@@ -14,7 +14,7 @@ class ServerConfig:
     port: int = DEFAULT_PORT
     """0 takes a free one."""
     threads: int = 1
-    """Of torch."""
+    """Torch's threads."""
     batch_tokens: int = 8192
     """The most that the model is handed at once, estimated from the texts' lengths."""
     max_wait_ms: float = 20.0
@@ -24,16 +24,16 @@ class ServerConfig:
     max_queue: int = 8192
     """Questions waiting for the model. A request that would exceed it gets RESOURCE_EXHAUSTED."""
     max_questions: int = 256
-    """In one request."""
+    """The most questions that one request may hold."""
     max_characters: int = 8000
-    """In the texts of one question together."""
+    """The most characters that the texts of one question may hold together."""
     drain_seconds: float = 25.0
     """How long accepted requests have to finish after SIGTERM."""
     tls_certificate: str | None = None
     tls_key: str | None = None
     """With the certificate, PEM files that turn TLS on."""
     metrics_port: int | None = None
-    """For Prometheus, with the same host, token and TLS. 0 takes a free one."""
+    """Serves Prometheus metrics, with the same host, token and TLS. 0 takes a free port."""
 
     def __post_init__(self) -> None:
         require(self.host, "The server's host is empty: use 127.0.0.1, or 0.0.0.0 for every interface.")
@@ -63,9 +63,9 @@ class ClientConfig:
     refresh_seconds: float = 5.0
     """How often the endpoints file and DNS are read again."""
     deadline_seconds: float = 120.0
-    """For one request, with its retries."""
+    """The longest that one request may take, with its retries."""
     ready_seconds: float = 600.0
-    """For `wait_until_ready`."""
+    """The longest wait for the servers to load their models."""
     fingerprints: dict[str, str] = field(default_factory=dict)
     """Role to the only model that may answer. By default, the one that the replicas serve at first."""
     tls_ca: str | None = None

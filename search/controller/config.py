@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field
 
 from entailment.errors import require
+from entailment.settings import setting
 
 
 @dataclass(kw_only=True)
 class ControllerConfig:
-    folder: str | None = None
-    """For `evaluate`: what `fit controller` wrote, or `fit` to train one first. By default the shipped."""
+    folder: str | None = setting(None, ships="controller", shipped_by_default=True)
+    """For `evaluate`: what `fit controller` wrote, or `fit` to train one first. Empty is `shipped`."""
     model: str = "sentence-transformers/all-MiniLM-L6-v2"
     """An ALBERT or a BERT, by hub name or folder."""
     overlap: bool = True
@@ -18,8 +19,8 @@ class ControllerConfig:
     feasibility: str = "distance"
     """Which of two gold steps should score higher: by `distance` from the root, `similarity` or `none`."""
     pair_rates: list[float] = field(default_factory=lambda: [1.0, 0.25, 0.25, 0.25])
-    """How often a gold state meets a wrong one of its depth, the gold one before it, a wrong one before it
-    and a wrong one after it (SPEH, Table 4)."""
+    """The chances that training ranks a gold state against each of four rivals: a wrong state of its depth,
+    the gold state before it, a wrong state before it and a wrong state after it (SPEH, Table 4)."""
     margin: float = 0.1
     facts: int = 10
     """A problem with distractors is narrowed to this many facts in training."""
