@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from random import Random
 
 from configs.loading import load_config
+from entailment.inference import Inference
 from entailment.problem import Problem
 from treeward.proving.prover import Prover
 from treeward.proving.question import Question
-from verifier.damage import change_word, negated
-from verifier.model import Inference
+from verifier.negation import negated
+from verifier.training.damage import change_word
 
 WEAK = 0.1
 

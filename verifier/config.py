@@ -9,7 +9,16 @@ from entailment.errors import require
 class VerifierConfig:
     base: str = "cross-encoder/nli-deberta-v3-xsmall"
     """A DeBERTa-v3 NLI model."""
-    lora_rank: int = 8
+    lora_rank: int = 32
+    steps: str | None = None
+    """A JSON Lines file of further valid steps, each with `premises` and a `conclusion`, such as QASC's."""
+    samples: int = 80_000
+    """Examples in each epoch."""
+    rounds: int = 2
+    """Of hardening, each on the mistakes that a search finds among fresh examples."""
+    round_samples: int = 10_000
 
     def __post_init__(self) -> None:
-        require(self.lora_rank > 0, "verifier.lora_rank must be positive.")
+        for name in ("lora_rank", "samples", "round_samples"):
+            require(getattr(self, name) > 0, f"verifier.{name} must be positive.")
+        require(self.rounds >= 0, "verifier.rounds must not be negative.")

@@ -13,12 +13,12 @@ from entailment.state import State
 from entailment.tree import Step, Tree
 from modeling.manifest import model_folder
 from retrieval.config import RetrieverConfig
+from reward_servers.models.verifier import EntailmentModel as Verifier
 from search.base import SolverSetup
 from search.solver import Solver
 from treeward.proving.explanation import Explanation
 from treeward.proving.question import Facts, Question
 from treeward.training.preflight import check_pretrained
-from verifier.model import Verifier
 from verifier.verdict import SUPPORTED, Verdict, judge
 
 BATCH = 32

@@ -32,8 +32,6 @@ from search.controller.paths import gold_paths, whole_starts
 from search.controller.storage import create_controller, save_controller
 from treeward.console import note, progress
 from treeward.runs.history import History
-from verifier.model import Verifier
-from verifier.objective import VerifierFit
 
 PATHS_AT_ONCE = 64
 
@@ -60,7 +58,7 @@ def warm_start(
     torch.manual_seed(config.seed)
     objective = ScorerFit(policy, train, settings.thinning)
     training = replace(config.warm_start, epochs=settings.scorer_epochs)
-    _supervise("overlap_scorer", objective, training, config.seed, run, finish)
+    supervise("overlap_scorer", objective, training, config.seed, run, finish)
     shutil.rmtree(joint)
 
 
@@ -76,7 +74,7 @@ def _fit_jointly(
     if skipped := objective.skipped():
         steps = sum(len(problem.gold.steps) for problem in train)
         note(f"The warm start skips {skipped} of {steps} gold steps, which are illegal or lack a leaf.")
-    _supervise(
+    supervise(
         "warm_start", objective, config.warm_start, config.seed, run, lambda: save_policy(policy, model)
     )
 
@@ -93,7 +91,7 @@ def fit_classifier(part: str, config: Config, run: Path, model: Path) -> dict[st
             figures.write_text(json.dumps(objective.evaluate(), indent=2) + "\n", encoding="utf-8")
             objective.export(model)
 
-        _supervise(part, objective, getattr(config, f"{part}_training"), config.seed, run, finish)
+        supervise(part, objective, getattr(config, f"{part}_training"), config.seed, run, finish)
     return json.loads(figures.read_text(encoding="utf-8"))
 
 
@@ -111,7 +109,7 @@ def fit_controller(config: Config, policy: Path, train: Sequence[Problem], run: 
             advance(min(start + PATHS_AT_ONCE, len(train)), len(train), "")
     objective = ControllerFit(controller, settings, paths)
     training = config.controller_training
-    _supervise(
+    supervise(
         "controller", objective, training, config.seed, run, lambda: save_controller(controller, model)
     )
 
@@ -125,19 +123,9 @@ def fit_retriever(
     embedder = Embedder(config.retriever.model, hardware, 1024, tuned=True)
     objective = RetrieverFit(embedder, train, corpus, config.retriever.group)
     training = config.retriever_training
-    _supervise(
+    supervise(
         "retriever", objective, training, config.seed, run, lambda: save_retriever(embedder, train, model)
     )
-
-
-def fit_verifier(config: Config, train: Sequence[Problem], run: Path, model: Path) -> None:
-    if _finished("verifier", model):
-        return
-    torch.manual_seed(config.seed)
-    hardware = Hardware.choose(config.policy.device, config.policy.precision)
-    verifier = Verifier.untrained(config.verifier.base, hardware, config.verifier.lora_rank)
-    objective, training = VerifierFit(verifier, train), config.verifier_training
-    _supervise("verifier", objective, training, config.seed, run, lambda: verifier.export(model))
 
 
 def resume_point(checkpoints: Checkpoints) -> int:
@@ -152,7 +140,7 @@ def _finished(name: str, model: Path) -> bool:
     return done
 
 
-def _supervise(
+def supervise(
     stage: str, objective: Objective[Any], config: FitConfig, seed: int, run: Path, finish: Callable[[], None]
 ) -> None:
     checkpoints = Checkpoints(run / "checkpoints" / stage)

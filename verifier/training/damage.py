@@ -4,16 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from random import Random
 
+from entailment.inference import Inference
 from modeling.lexicon import stems
-from verifier.model import Inference
+from verifier.negation import negated
+from verifier.training.example import Example
 
-NEGATION = re.compile(r"\b(?:do(?:es)? not |not |never |no )|(?<=\bcan)not\b")
-AUXILIARY = re.compile(r"\b(?:is|are|was|were|can|will|would|may|must|should|could)\b")
-VERB = re.compile(
-    r"\b(?:cause|require|contain|provide|use|need|produce|make|allow|help|form|increase|decrease|change"
-    r"|become|absorb|reflect|convert|eat|live|occur|mean|move|get|receive|release|affect|impact|conduct"
-    r"|have)(s?)\b|\bhas\b"
-)
 OPPOSITES = """increase decrease, increases decreases, more less, most least, larger smaller, large small,
 high low, higher lower, hot cold, warm cool, warmer cooler, heating cooling, positive negative,
 positively negatively, solid liquid, gas solid, summer winter, day night, north south, northern southern,
@@ -25,19 +20,6 @@ KIND = re.compile(r"(.+) is a kind of (.+)")
 
 Damage = Callable[[Inference, Sequence[str], Random], Inference | None]
 """Takes sentences that the inference does not use. It gives nothing where it does not apply."""
-
-
-def negated(sentence: str) -> str:
-    if NEGATION.search(sentence):
-        return NEGATION.sub("", sentence, count=1)
-    auxiliary, verb = AUXILIARY.search(sentence), VERB.search(sentence)
-    if auxiliary:
-        return f"{sentence[: auxiliary.end()]} not{sentence[auxiliary.end() :]}".replace("can not", "cannot")
-    if verb:
-        plain = "have" if verb[0] == "has" else verb[0].removesuffix("s")
-        denial = f"{'do' if verb[1] == '' else 'does'} not {plain}"
-        return f"{sentence[: verb.start()]}{denial}{sentence[verb.end() :]}"
-    return f"it is not true that {sentence}"
 
 
 def negate_conclusion(one: Inference, spare: Sequence[str], rng: Random) -> Inference:
@@ -80,10 +62,12 @@ def break_link(one: Inference, spare: Sequence[str], rng: Random) -> Inference |
 
 
 def lose_premise(one: Inference, spare: Sequence[str], rng: Random) -> Inference | None:
-    """Half the time, a distractor takes its place."""
+    """In a step of two premises another sentence mostly takes its place, and in a larger one it may."""
     if len(one.premises) < 2:
         return None
-    return _replaced(one, rng.choice(one.premises), *rng.sample(spare, rng.randrange(2)))
+    return _replaced(
+        one, rng.choice(one.premises), *rng.sample(spare, rng.random() < 1.5 / len(one.premises))
+    )
 
 
 def swap_conclusion(one: Inference, spare: Sequence[str], rng: Random) -> Inference:
@@ -95,24 +79,50 @@ def reverse_kind(one: Inference, spare: Sequence[str], rng: Random) -> Inference
     return one._replace(conclusion=f"{match[2]} is a kind of {match[1]}") if match else None
 
 
+def swap_words(one: Inference, spare: Sequence[str], rng: Random) -> Inference | None:
+    """Two distant words of the conclusion change places, so that its words are right and its claim is not."""
+    words = one.conclusion.split()
+    places = [place for place, word in enumerate(words) if stems(word)]
+    if len(places) < 3 or {"and", "or", "/"} & set(words):
+        return None
+    first, second = places[0], rng.choice(places[2:])
+    words[first], words[second] = words[second], words[first]
+    return one._replace(conclusion=" ".join(words))
+
+
+def repeat_word(one: Inference, spare: Sequence[str], rng: Random) -> Inference | None:
+    """A word of the conclusion takes another's place, as when a small policy loses its thread."""
+    words = one.conclusion.split()
+    places = [place for place, word in enumerate(words) if stems(word)]
+    if len(places) < 3:
+        return None
+    source, target = rng.sample(places, 2)
+    words[target] = words[source]
+    return one._replace(conclusion=" ".join(words))
+
+
 DAMAGES: dict[Damage, float] = {
-    negate_conclusion: 2.5,
-    negate_premise: 1,
+    negate_conclusion: 1.5,
+    negate_premise: 0.7,
     invert_word: 2,
     change_word: 1.5,
-    borrow_word: 5,
-    break_link: 2,
-    lose_premise: 3,
-    swap_conclusion: 1,
+    borrow_word: 2.5,
+    break_link: 2.5,
+    lose_premise: 7,
+    swap_conclusion: 0.3,
     reverse_kind: 4,
+    swap_words: 0.7,
+    repeat_word: 0.4,
 }
+CONTRADICTS: dict[Damage, bool] = {negate_conclusion: True, lose_premise: False, break_link: False}
+"""Where it is clear whether the premises then deny the conclusion, or merely fail to give it."""
 
 
-def damaged(one: Inference, spare: Sequence[str], rng: Random) -> Inference:
+def damaged(one: Inference, spare: Sequence[str], rng: Random) -> Example:
     while True:
         (damage,) = rng.choices(list(DAMAGES), list(DAMAGES.values()))
         if (result := damage(one, spare, rng)) and result != one:
-            return result
+            return Example(result, 0.0, CONTRADICTS.get(damage))
 
 
 def denied_throughout(one: Inference) -> Inference | None:

@@ -1,0 +1,1 @@
+"""What the verifier's model learns from, and how."""
