@@ -1,0 +1,141 @@
+"""Single steps with exact labels: valid ones, each beside a near miss in the same words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+from entailment.generated.grammar import sentence
+from entailment.generated.lexicon import Lexicon
+from entailment.generated.near_misses import LITERAL_SORTS, Step, near_misses
+from entailment.generated.resources import check_split, load
+from entailment.generated.statement import (
+    Statement,
+    negated,
+    possible,
+    read_statement,
+    sort_of,
+    substituted,
+    symbols,
+    verdict,
+)
+
+EXTRA_PREMISE = 0.17
+MAX_PREMISES = 4
+CHANGE_WEIGHTS = {"link skipped": 2.0, "rule reversed": 2.0, "wrong side": 5.0, "premise lost": 0.7}
+CHANGE_WEIGHTS |= {
+    "negation added": 1.7,
+    "negation lost": 2.5,
+    "and/or swapped": 3.0,
+    "arguments swapped": 2.0,
+}
+NEGATION = re.compile(r"\b(?:no|not|cannot|nothing|nobody|none|neither|never|false|untrue)\b", re.IGNORECASE)
+
+
+class LabelledStep(NamedTuple):
+    premises: tuple[str, ...]
+    conclusion: str
+    verdict: str
+    """`valid`, `invalid` if the premises contradict the conclusion, or `unknown`."""
+    form: str
+    change: str
+    """The kind of near miss. Empty for a valid step."""
+    idle: tuple[int, ...] = ()
+    """The positions of premises that a valid step does not need."""
+
+
+class Form(NamedTuple):
+    name: str
+    step: Step
+    weight: int
+
+
+@cache
+def forms(split: str) -> list[Form]:
+    """Those of train, and the split's own."""
+    found = []
+    for name, text in (load("forms")["train"] | load("forms")[split]).items():
+        weight, text = (int(text[0]), text[2:]) if text[0].isdigit() else (1, text)
+        found.append(Form(name, tuple(map(read_statement, re.split(r";|\|-", text))), weight))
+    return found
+
+
+def generate_steps(count: int, rng: Random, split: str = "train") -> list[LabelledStep]:
+    """About half are valid, whatever their number of premises and wherever they have negations."""
+    check_split(split)
+    steps: list[LabelledStep] = []
+    lead: Counter[tuple[int, int, bool]] = Counter()
+    weights = [form.weight for form in forms(split)]
+    while len(steps) < count:
+        for step in _siblings(rng.choices(forms(split), weights)[0], split, rng):
+            negations = sum(bool(NEGATION.search(premise)) for premise in step.premises)
+            look = len(step.premises), negations, bool(NEGATION.search(step.conclusion))
+            sign = 1 if step.verdict == "valid" else -1
+            # A step is dropped if its label already leads among the steps that look like it.
+            if sign * lead[look] < 4 + len(steps) // 400:
+                lead[look] += sign
+                steps.append(step)
+    return steps[:count]
+
+
+def _siblings(form: Form, split: str, rng: Random) -> Iterator[LabelledStep]:
+    literals = [symbol for symbol in symbols(form.step) if sort_of(symbol) in LITERAL_SORTS]
+    flipped = {one: negated(one) for one in literals if sort_of(one) != "kind" and rng.random() < 0.17}
+    valid = tuple(substituted(statement, flipped) for statement in form.step)
+    extra = _extra_premise(valid, rng) if len(valid) <= MAX_PREMISES and rng.random() < EXTRA_PREMISE else ()
+    if verdict((*extra, *valid[:-1]), valid[-1]) != "valid" or not (miss := _near_miss(valid, extra, rng)):
+        return
+    change, spoiled, label = miss
+    lexicon = Lexicon([*valid, *spoiled, *extra], split, rng)
+    # A changed statement is worded from the seed of the one that it replaces, so that little else changes.
+    seeds = [rng.random() for _ in range(len(valid) + 1)]
+    order = {seed: rng.random() for seed in seeds}
+    for step, answer, kind in [(valid, "valid", ""), (spoiled, label, change)]:
+        own = [valid.index(one) if one in valid[:-1] else place for place, one in enumerate(step[:-1])]
+        seeded = [(one, seeds[place]) for one, place in zip(step, own, strict=False)]
+        seeded = sorted(seeded + [(one, seeds[-2]) for one in extra], key=lambda pair: order[pair[1]])
+        premises = tuple(one for one, _ in seeded)
+        texts = [
+            sentence(one, lexicon, split, Random(seed)) for one, seed in [*seeded, (step[-1], seeds[-1])]
+        ]
+        if None in texts or len(set(texts)) < len(texts):
+            return
+        *said, conclusion = map(str, texts)
+        idle = _idle(premises, step[-1]) if extra and not kind else ()
+        yield LabelledStep(tuple(said), conclusion, answer, form.name, kind, idle)
+
+
+def _near_miss(valid: Step, extra: Step, rng: Random) -> tuple[str, Step, str] | None:
+    options = near_misses(valid)
+    for change in rng.choices(list(options), [CHANGE_WEIGHTS.get(one, 1.0) for one in options], k=6):
+        step = rng.choice(options[change])
+        premises = (*extra, *step[:-1])
+        label = verdict(premises, step[-1])
+        if label in ("invalid", "unknown") and not _valid_if_inhabited(premises, step[-1]):
+            return change, step, label
+    return None
+
+
+def _valid_if_inhabited(premises: Step, conclusion: Statement) -> bool:
+    """People disagree on whether "all A are B" says that there are some A, so no label may rest on it."""
+    subjects = [one[1] for one in premises if one[0] == "all"]
+    if conclusion[0] != "some" or not subjects:
+        return False
+    return not possible((*premises, *(("some", one, one) for one in subjects), negated(conclusion)))
+
+
+def _extra_premise(step: Step, rng: Random) -> Step:
+    """A premise in parallel to one of the step's own, about another name or in another word."""
+    premise = rng.choice(step[:-1])
+    options = [symbol for symbol in symbols([premise]) if sort_of(symbol) not in ("value", "amount")]
+    chosen = rng.sample(options, rng.randint(1, min(2, len(options))))
+    return (substituted(premise, {symbol: f"{symbol}'" for symbol in chosen}),)
+
+
+def _idle(premises: Step, conclusion: Statement) -> tuple[int, ...]:
+    without = (premises[:place] + premises[place + 1 :] for place in range(len(premises)))
+    return tuple(
+        place for place, rest in enumerate(without) if possible((*rest, negated(conclusion))) is False
+    )
