@@ -1,27 +1,31 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
 BIN := .venv/bin
+INSTALLED := .venv/installed-$(VERSION)
+IS_RIGHT_VERSION := -c 'import platform, sys; sys.exit(not platform.python_version().startswith("$(VERSION)."))'
 
 .PHONY: run test lint bench
 
-run: .venv/installed
+run: $(INSTALLED)
 	$(BIN)/treeward train $(ARGS)
 
-test: .venv/installed
+test: $(INSTALLED)
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-bench: .venv/installed
+bench: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
 
-lint: .venv/installed
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Treeward needs Python 3.11 or later: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(BIN)/python $(IS_RIGHT_VERSION) 2>/dev/null || { \
+		python=$$(PYTHON='$(PYTHON)' sh .ci/find-python $(VERSION)) && \
+		{ "$$python" $(IS_RIGHT_VERSION) || { echo "$$python is not Python $(VERSION)." >&2; false; }; } && \
+		"$$python" -m venv --clear .venv; }
 	@echo "Installing into .venv. The first time takes a few minutes."
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@touch $@
