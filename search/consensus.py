@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from actors.rewards.matching import match_steps
+from entailment.matching import agreement
 from entailment.state import Action, State
 from entailment.tree import Tree
 from policy.actions import Candidate
@@ -53,7 +53,7 @@ def most_agreed(paths: Sequence[Path], step_bonus: float) -> Tree:
     likeliest = sorted(paths, key=lambda path: -path.logp)[:VOTERS]
     trees = [path.state.tree.pruned() for path in likeliest]
     chances = softmax([p.logp + step_bonus * len(t.steps) for p, t in zip(likeliest, trees, strict=True)])
-    return max(trees, key=lambda tree: chances @ [_agreement(tree, other) for other in trees])
+    return max(trees, key=lambda tree: chances @ [agreement(tree, other).total for other in trees])
 
 
 def _extensions(paths: Sequence[Path], proposed: dict[State, list[Candidate]]) -> list[Extension]:
@@ -73,11 +73,3 @@ def _shape(state: State, action: Action) -> Hashable:
     for premises in (*(step.premises for step in state.steps), action.premises):
         nodes.append(frozenset(nodes[premise] for premise in premises))
     return frozenset(nodes[len(state.facts) :]), nodes[-1] if action.final else None
-
-
-def _agreement(tree: Tree, other: Tree) -> float:
-    ours, theirs = tree.leaves[-1], other.leaves[-1]
-    matched = sum(match is not None for match in match_steps(tree, other))
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs)) + 2 * matched / (
-        len(tree.steps) + len(other.steps)
-    )

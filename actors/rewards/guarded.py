@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from actors.rewards.base import Attempt, StepReward
-from actors.rewards.matching import match_steps
+from entailment.matching import agreement, match_steps
 from entailment.tree import wording
 from modeling.lexicon import stems
 from reward_servers import natural_logic
@@ -46,7 +46,7 @@ def is_copy(conclusion: str, premises: Sequence[str], hypothesis: str) -> bool:
 
 
 def _matched(attempt: Attempt, hindsight: bool) -> dict[int, float | Pair]:
-    """For each matched step its q, or the two conclusions if it takes models to tell."""
+    """For each matched step its q, or its conclusion and the gold one if the servers have to compare them."""
     problem, tree = attempt
     found: dict[int, float | Pair] = {}
     for index, match in enumerate(match_steps(tree, problem.gold, hindsight=hindsight)):
@@ -54,9 +54,11 @@ def _matched(attempt: Attempt, hindsight: bool) -> dict[int, float | Pair]:
             continue
         step, gold = tree.steps[index], problem.gold.steps[match].conclusion
         if index == len(tree.steps) - 1:
-            found[index] = 1.0  # the final step's words are not the policy's
+            found[index] = 1.0  # A final step concludes the hypothesis, which the policy does not write.
         elif match == len(problem.gold.steps) - 1:
-            found[index] = 0.0  # it should have been final, and its best words would copy the hypothesis
+            found[index] = (
+                0.0  # It should have been final, so its best wording would only copy the hypothesis.
+            )
         elif wording(step.conclusion) == wording(gold):
             found[index] = 1.0
         elif is_copy(step.conclusion, [tree.sentences[p] for p in step.premises], problem.hypothesis):
@@ -66,16 +68,19 @@ def _matched(attempt: Attempt, hindsight: bool) -> dict[int, float | Pair]:
     return found
 
 
+def _credit(q: float) -> float:
+    return 0.5 + 0.5 * q
+
+
 def _payments(attempt: Attempt, at_once: dict[int, float], in_the_end: dict[int, float]) -> list[StepReward]:
+    """Both mappings give the q of each matched step: when it was taken, and in the finished tree."""
     tree, gold = attempt.tree, attempt.problem.gold
     rewards = [
-        StepReward((0.5 + 0.5 * at_once[index]) / len(gold.steps), {"q": at_once[index]})
+        StepReward(_credit(at_once[index]) / len(gold.steps), {"q": at_once[index]})
         if index in at_once
         else StepReward(0.0)
         for index in range(len(tree.steps) - 1)
     ]
-    ours, theirs = tree.leaves[-1], gold.leaves[-1]
-    leaves = 2 * len(ours & theirs) / (len(ours) + len(theirs))
-    steps = 2 * sum(0.5 + 0.5 * q for q in in_the_end.values()) / (len(tree.steps) + len(gold.steps))
+    leaves, steps = agreement(tree, gold, map(_credit, in_the_end.values()))
     paid = sum(reward.value for reward in rewards)
     return [*rewards, StepReward(leaves + steps - paid, {"leaves": leaves, "steps": steps, "paid": paid})]
