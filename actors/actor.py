@@ -13,14 +13,15 @@ from actors.episode import Episode
 from actors.reference import with_reference
 from actors.rewards.base import Attempt, Reward
 from actors.rollout import Finished, roll_out
+from actors.stopping import stop_rule
 from entailment.errors import require
 from entailment.problem import Problem
 from modeling.fingerprint import weights_number
 from policy.model import Policy
-from reward_servers.roles import Models, RewardUnavailable, Role
+from reward_servers.roles import Models, RewardUnavailable
 
 PATIENCE = 2
-"""Failed calls after which the rest of a job is dropped unasked, since each may wait out a deadline."""
+"""After so many failed reward calls the rest of a batch is dropped, since each may be slow to fail."""
 
 
 @dataclass
@@ -31,7 +32,7 @@ class RolloutBatch:
     rollout_seconds: float = 0.0
     reward_seconds: float = 0.0
     weights: int = 0
-    """The fingerprint of those that made the episodes."""
+    """The fingerprint of the weights that sampled the episodes."""
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,13 @@ class Actor:
     reference: Policy | None = None
 
     def collect(self, problems: Sequence[Problem], seed: int, *, to_learn: bool = True) -> RolloutBatch:
-        """One episode for each entry of `problems`."""
+        """One episode for each entry of `problems`. Only those `to_learn` from get reference probabilities."""
         rollout, started = RolloutBatch(weights=weights_number(self.policy)), time.monotonic()
         rng = torch.Generator().manual_seed(seed)
-        stop = None if self.config.stop_similarity is None else self._stops
+        stop = stop_rule(self.config, self.models)
         calls = []
-        with ThreadPoolExecutor(1) as scorer:  # one, so that the servers' batches do not depend on timing
+        # With a single scoring thread, the batches that the servers see do not depend on timing.
+        with ThreadPoolExecutor(1) as scorer:
             try:
                 for finished in roll_out(self.policy, [p.start for p in problems], self.config, rng, stop):
                     calls.append(scorer.submit(self._score, problems, finished, rollout))
@@ -86,6 +88,3 @@ class Actor:
             )
             rollout.episodes.append(episode)
         rollout.reward_seconds += time.monotonic() - started
-
-    def _stops(self, pairs: Sequence[tuple[str, str]]) -> list[bool]:
-        return [score > self.config.stop_similarity for score in self.models.ask(Role.SIMILARITY, pairs)]

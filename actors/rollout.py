@@ -1,12 +1,14 @@
 """Many episodes advanced together, one step at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import torch
 
 from actors.config import RolloutConfig
 from actors.episode import LogProbabilities, Transition
+from actors.stopping import StopRule
+from entailment.errors import require
 from entailment.state import Action, State
 from entailment.tree import Tree
 from policy.model import Policy, Proposal
@@ -15,10 +17,8 @@ from policy.t5.writer import Written
 
 NOTHING = Written("", (), ())
 GREEDY_BATCH = 96
-"""bf16 rounding depends on the batch, so the problems alone decide it, and not the number of actors."""
-
-StopRule = Callable[[Sequence[tuple[str, str]]], Sequence[bool]]
-"""Whether each (conclusion, hypothesis) says the same, which makes its step the final one."""
+"""Problems that are decoded together. bf16 rounding depends on the batch, so a fixed size keeps the trees the
+same for any number of actors."""
 
 
 class Finished(NamedTuple):
@@ -35,6 +35,9 @@ def roll_out(
     stop: StopRule | None = None,
 ) -> Iterator[list[Finished]]:
     """After each step, the episodes that it ended. Samples with `rng`, and is greedy without one."""
+    require(
+        stop or config.stop_similarity is None, "This config has a stop rule: pass `stop_rule(config, ...)`."
+    )
     states = dict(enumerate(starts))
     paths: list[list[Transition]] = [[] for _ in starts]
     while states:
@@ -49,8 +52,8 @@ def roll_out(
         if stop:
             reached = stop([(own.text, states[n].hypothesis) for n, own in written.items()])
             for n, ends in zip(written, reached, strict=True):
-                if ends and states[n].allows(final := Action(actions[n].premises, final=True)):
-                    actions[n] = final
+                if ends:  # As in the paper, this holds even in Task 1 while facts are still unused.
+                    actions[n] = Action(actions[n].premises, final=True)
         for n, state in states.items():
             (candidates, logps), own = zip(*proposals[n].candidates, strict=True), written.get(n, NOTHING)
             behaviour = LogProbabilities(logps, own.logps)
@@ -62,17 +65,19 @@ def roll_out(
             yield [Finished(n, states.pop(n).tree, paths[n]) for n in done]
 
 
-def greedy(policy: Policy, starts: Sequence[State], config: RolloutConfig) -> list[Tree]:
+def greedy(
+    policy: Policy, starts: Sequence[State], config: RolloutConfig, stop: StopRule | None = None
+) -> list[Tree]:
     """The trees that come of the likeliest action and words at every step."""
     trees = []
     for first in range(0, len(starts), GREEDY_BATCH):
-        waves = roll_out(policy, starts[first : first + GREEDY_BATCH], config, None)
+        waves = roll_out(policy, starts[first : first + GREEDY_BATCH], config, None, stop)
         trees += [one.tree for one in sorted(one for finished in waves for one in finished)]
     return trees
 
 
 def _choose(proposal: Proposal, temperature: float, rng: torch.Generator | None) -> int:
-    """NLDR's Eq. 2."""
+    """The index of a candidate: sampled as in NLDR's Eq. 2, or without `rng` the likeliest."""
     if rng is None:
         return 0
     logits = torch.tensor([candidate.logp for candidate in proposal.candidates]) / temperature

@@ -18,14 +18,14 @@ from actors.actor import Actor, RolloutBatch
 from actors.config import RolloutConfig
 from actors.rewards.base import Reward
 from actors.rollout import greedy
+from actors.stopping import stop_rule
 from entailment.problem import Problem
 from entailment.state import State
 from entailment.tree import Tree
 from modeling.adapters import load_trained_weights
-from modeling.hardware import Hardware
 from modeling.memory import keep_heap, trim_heap
 from policy.model import Policy
-from policy.storage import load_policy
+from policy.storage import load_for_inference
 from reward_servers.serving.client import RewardClient
 from reward_servers.serving.config import ClientConfig
 from reward_servers.serving.security import TOKEN_VARIABLE
@@ -43,7 +43,7 @@ class RunnerSetup:
     reward: Reward
     with_reference: bool
     token: str | None = field(default=None, repr=False)
-    """Of the reward servers."""
+    """The token that the reward servers ask for."""
 
 
 class Runner(EnvRunner):
@@ -69,13 +69,14 @@ class Runner(EnvRunner):
     ) -> RolloutBatch:
         setup = self._setup
         reference = self._reference if setup.with_reference else None
-        actor = Actor(self._with(weights), setup.rollout, setup.reward, self._client(servers), reference)
+        actor = Actor(self._policy_at(weights), setup.rollout, setup.reward, self._client(servers), reference)
         rollout = actor.collect(problems, seed, to_learn=to_learn)
         trim_heap()
         return rollout
 
-    def solve(self, weights: Published, starts: Sequence[State]) -> list[Tree]:
-        return greedy(self._with(weights), starts, self._setup.rollout)
+    def solve(self, weights: Published, servers: ClientConfig, starts: Sequence[State]) -> list[Tree]:
+        config = self._setup.rollout
+        return greedy(self._policy_at(weights), starts, config, stop_rule(config, self._client(servers)))
 
     @cached_property
     def _policy(self) -> Policy:
@@ -86,13 +87,12 @@ class Runner(EnvRunner):
         return self._loaded()
 
     def _loaded(self) -> Policy:
-        hardware = Hardware.choose(self._setup.device, self._setup.precision)
-        return load_policy(self._setup.warm_start, hardware).for_inference()
+        return load_for_inference(self._setup.warm_start, self._setup.device, self._setup.precision)
 
-    def _with(self, weights: Published) -> Policy:
+    def _policy_at(self, weights: Published) -> Policy:
         version, reference = weights
         if version != self._version:
-            with warnings.catch_warnings(action="ignore"):  # that shared arrays are read-only
+            with warnings.catch_warnings(action="ignore"):  # torch warns that Ray's arrays are read-only.
                 tensors = {name: torch.from_numpy(array) for name, array in ray.get(reference).items()}
             load_trained_weights(self._policy, tensors)
             self._policy.for_inference()
@@ -106,7 +106,7 @@ class Runner(EnvRunner):
             self._connection = servers, RewardClient(servers)
         return self._connection[1]
 
-    # RLlib asks for the rest. Episodes are our own records, so there are no real spaces.
+    # RLlib requires the methods below. Episodes are our own records, so the spaces are placeholders.
 
     def get_spaces(self) -> dict[str, tuple[gymnasium.Space, gymnasium.Space]]:
         return {DEFAULT_MODULE_ID: (gymnasium.spaces.Discrete(1), gymnasium.spaces.Discrete(1))}

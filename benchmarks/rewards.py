@@ -21,8 +21,7 @@ from actors.rollout import greedy
 from entailment.dataset import read_split
 from entailment.problem import Problem
 from entailment.tree import Step, Tree
-from modeling.hardware import Hardware
-from policy.storage import load_policy
+from policy.storage import load_for_inference
 from reward_servers.model_config import ModelsConfig
 from reward_servers.models.loading import LocalModels
 from reward_servers.roles import Models, Question, Role
@@ -120,7 +119,7 @@ def main() -> None:
     cases = corrupted([p for p in deep if AUXILIARY.search(p.gold.steps[0].conclusion)], Random(0))
     gold = cases.pop("gold")
     problems = read_split(args.data, 1, "dev").problems
-    policy = load_policy(args.model, Hardware.choose()).for_inference()
+    policy = load_for_inference(args.model, "auto", "auto")
     right, wrong = real(problems, greedy(policy, [problem.start for problem in problems], RolloutConfig()))
 
     models, rows = Remembering(LocalModels(ModelsConfig())), list[list[Cell]]()

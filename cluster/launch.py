@@ -3,20 +3,21 @@
 import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
-from unittest import mock
 
 import ray
 from ray.exceptions import RayError, RayTaskError
 from ray.rllib.algorithms import AlgorithmConfig
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
 from ray.rllib.env.env_runner_group import EnvRunnerGroup
+from ray.util.placement_group import PlacementGroup
 
 from actors.runner import Runner, RunnerSetup
-from cluster.algorithm import Plan, TreePpo
+from cluster.algorithm import TreePpo
 from cluster.deployment import Layout
 from cluster.placement import ResourceRequest
+from cluster.plan import Plan
 from cluster.waiting import cause_of, deadline
 from entailment.errors import TreewardError
 from learner.worker import DeepSpeedLearner, LearnerSetup, PolicyModule
@@ -29,6 +30,14 @@ class WorkersLost(TreewardError):
 
 
 class _Config(AlgorithmConfig):
+    reservation: PlacementGroup | None = None
+    """Room for the learners, which is given up just before they start."""
+
+    def build_learner_group(self, **options: Any) -> Any:
+        if self.reservation:
+            ray.util.remove_placement_group(self.reservation)
+        return super().build_learner_group(**options)
+
     def get_default_learner_class(self) -> type[DeepSpeedLearner]:
         return DeepSpeedLearner
 
@@ -37,31 +46,32 @@ class _Config(AlgorithmConfig):
 
 
 @contextmanager
-def _reserved(learners: ResourceRequest) -> Iterator[None]:
+def _reserved(learners: ResourceRequest) -> Iterator[PlacementGroup | None]:
     """RLlib starts the actors first, and Ray might spread them so that no node has room for a learner."""
-    with ExitStack() as reservation:
-        if learners.count:
-            places = ray.util.placement_group([learners.each] * learners.count)
-            reservation.callback(ray.util.remove_placement_group, places)
-            while not places.wait(1):
-                pass
-
-        def build(config: _Config, **options: Any) -> Any:
-            reservation.close()
-            return AlgorithmConfig.build_learner_group(config, **options)
-
-        with mock.patch.object(_Config, "build_learner_group", build):
-            yield
+    if not learners.count:
+        yield None
+        return
+    reservation = ray.util.placement_group([learners.each] * learners.count)
+    try:
+        while not reservation.wait(1):
+            pass
+        yield reservation
+    finally:
+        ray.util.remove_placement_group(reservation)
 
 
-def _config_by_value() -> AbstractContextManager[object]:
-    """RLlib hands each runner a reference, for which Ray would print an error that does not apply."""
+@contextmanager
+def _config_by_value() -> Iterator[None]:
+    """RLlib hands each runner a reference to the config, and Ray then prints that a restart may fail.
+
+    RLlib builds its runner group with no hook for a subclass, so the method is replaced while it does.
+    """
     make = EnvRunnerGroup._make_worker
-    return mock.patch.object(
-        EnvRunnerGroup,
-        "_make_worker",
-        lambda group, config, **rest: make(group, config=ray.get(config), **rest),
-    )
+    EnvRunnerGroup._make_worker = lambda group, config, **rest: make(group, config=ray.get(config), **rest)
+    try:
+        yield
+    finally:
+        EnvRunnerGroup._make_worker = make
 
 
 @contextmanager
@@ -99,19 +109,19 @@ def running(plan: Plan, layout: Layout, runner: RunnerSetup, learner: LearnerSet
                     "Ray did not start the learners and actors",
                     max(START_SECONDS, plan.cluster.stall_seconds),
                 ),
-                _reserved(learners),
+                _reserved(learners) as config.reservation,
                 _config_by_value(),
             ):
                 algorithm = config.build_algo()
         except TreewardError:
             raise
-        except Exception as error:  # RLlib reports a worker that dies while it starts in many ways
+        except Exception as error:  # RLlib has many errors for a worker that dies while it starts.
             raise WorkersLost(f"The learners and actors did not start: {cause_of(error)}") from error
         try:
             algorithm.begin(plan)
             yield algorithm
         except RayTaskError:
-            raise  # a fault in the code, such as a user's reward, which needs its traceback
+            raise  # This is a fault in code, such as a user's reward, so its traceback is wanted.
         except RayError as error:
             raise WorkersLost(f"A learner or actor was lost: {cause_of(error)}") from error
         finally:

@@ -8,7 +8,7 @@ from pathlib import Path
 from entailment.errors import require
 from entailment.state import State
 from modeling.hardware import Hardware
-from policy.storage import load_policy
+from policy.storage import load_for_inference
 from retrieval.index import Index
 from retrieval.ranking import Ranker
 from retrieval.retriever import Retriever
@@ -31,17 +31,15 @@ class Solver:
     def __init__(self, setup: SolverSetup, indexing: Callable[[int], None] = lambda _: None) -> None:
         self._setup, hardware = setup, Hardware.choose(setup.device, setup.precision)
         controller = load_controller(setup.controller, hardware) if setup.controller else None
-        self.models = Models(load_policy(setup.policy, hardware).for_inference(), controller)
+        self.models = Models(load_for_inference(setup.policy, setup.device, setup.precision), controller)
         if setup.corpus:
             self._ranker = load_ranker(setup, indexing)
 
     def use_policy(self, folder: Path) -> None:
         if folder != self._setup.policy:
-            policy = load_policy(folder, self.models.policy.hardware).for_inference()
-            self._setup, self.models = (
-                replace(self._setup, policy=folder),
-                replace(self.models, policy=policy),
-            )
+            policy = load_for_inference(folder, self._setup.device, self._setup.precision)
+            self._setup = replace(self._setup, policy=folder)
+            self.models = replace(self.models, policy=policy)
 
     def narrowed(self, start: State) -> State:
         """With the likeliest of its facts, if it has more than the policy is used to."""

@@ -56,9 +56,7 @@ def _matched(attempt: Attempt, hindsight: bool) -> dict[int, float | Pair]:
         if index == len(tree.steps) - 1:
             found[index] = 1.0  # A final step concludes the hypothesis, which the policy does not write.
         elif match == len(problem.gold.steps) - 1:
-            found[index] = (
-                0.0  # It should have been final, so its best wording would only copy the hypothesis.
-            )
+            found[index] = 0.0  # It should have been final. At best its words copy the hypothesis.
         elif wording(step.conclusion) == wording(gold):
             found[index] = 1.0
         elif is_copy(step.conclusion, [tree.sentences[p] for p in step.premises], problem.hypothesis):

@@ -3,12 +3,15 @@
 defaults:
   - override /policy: t5_only
   - override /reward: nldr
+  - override /search: nldr
 
 models:
   relation: fit
   monotonicity: fit
 rollout:
   conclusion_temperature: 1.0
+  stop_similarity: 1.0
+  stop_measure: ${scoring.similarity}  # The paper's BLEURT, except at laptop scale, which does without it.
 ppo:
   updates: 330  # one pass over EntailmentBank's training problems
   problems: 4  # about 12 steps, SEER's buffer

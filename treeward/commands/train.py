@@ -64,7 +64,7 @@ def run(config: Config, shared: Shared) -> None:
 
 
 def _roles(config: Config, reward: Reward) -> list[Role]:
-    return [*map(Role, reward.roles), *([] if config.rollout.stop_similarity is None else [Role.SIMILARITY])]
+    return [*map(Role, reward.roles), *([Role.SIMILARITY] if config.rollout.stops_by_bleurt else [])]
 
 
 def _serve(config: Config, roles: Sequence[Role], to_fit: Sequence[str], run: Path, shared: Shared) -> None:

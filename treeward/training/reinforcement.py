@@ -1,4 +1,7 @@
-"""The PPO stage of `treeward train`: updates, checkpoints and evaluations."""
+"""The PPO stage of `treeward train`: starting and resuming it, and keeping its records.
+
+The cycle itself is `cluster.algorithm.TreePpo.training_step`.
+"""
 
 import os
 import time
@@ -11,10 +14,11 @@ from typing import Any
 from actors.episode import Episode
 from actors.rewards.base import Reward
 from actors.runner import RunnerSetup
-from cluster.algorithm import Plan, TreePpo
+from cluster.algorithm import TreePpo
 from cluster.curriculum import Curriculum
 from cluster.deployment import Deployment
 from cluster.launch import WorkersLost, running
+from cluster.plan import Monitor, Plan, Update
 from cluster.waiting import Stalled, cause_of
 from configs.schema import Config
 from entailment.errors import TreewardError
@@ -26,7 +30,7 @@ from modeling.memory import release_heap
 from reward_servers.roles import RewardUnavailable
 from reward_servers.serving.config import ClientConfig
 from reward_servers.serving.security import TOKEN_VARIABLE
-from treeward.console import note, progress
+from treeward.console import Advance, note, progress
 from treeward.runs.history import History
 from treeward.runs.log import Log
 from treeward.training.evaluations import Evaluations
@@ -46,26 +50,26 @@ class Reinforcement:
     folder: Path
 
     @property
-    def _checkpoints(self) -> Checkpoints:
+    def checkpoints(self) -> Checkpoints:
         return Checkpoints(self.folder / "checkpoints" / "ppo")
 
     def run(self, deployment: Deployment) -> None:
-        """Until the last update, with new learners and actors whenever these are lost."""
-        losses: list[int | None] = []
+        """Train to the last update, with new learners and actors whenever the present ones are lost."""
+        lost_at: list[int | None] = []  # For each loss, the checkpoint that the run went back to.
         while True:
             release_heap()
             try:
                 return self._attempt(deployment)
             except WorkersLost as error:
-                losses.append(self._checkpoints.latest())
-                if losses.count(losses[-1]) > self.config.cluster.restarts:
+                lost_at.append(self.checkpoints.latest())
+                if lost_at.count(lost_at[-1]) > self.config.cluster.restarts:
                     raise TreewardError(f"{error} Is memory short? Repeat the command to resume.") from error
                 note(f"{error} Starting again from the last checkpoint.")
 
     def _attempt(self, deployment: Deployment) -> None:
-        config, ppo, checkpoints = self.config, self.config.ppo, self._checkpoints
+        config, ppo, checkpoints = self.config, self.config.ppo, self.checkpoints
         curriculum = Curriculum(self.train, ppo.problems, config.seed)
-        plan = Plan(curriculum, ppo.episodes, ppo.updates, config.cluster, self.client)
+        plan = Plan(curriculum, ppo, config.cluster, self.client)
         policy = self.folder / "warm_start", config.policy.device, config.policy.precision
         runner = RunnerSetup(*policy, config.rollout, self.reward, ppo.kl > 0, os.environ.get(TOKEN_VARIABLE))
         latest = resume_point(checkpoints)
@@ -77,52 +81,69 @@ class Reinforcement:
             if latest:
                 algorithm.load_checkpoint(str(checkpoints.path(latest)))
                 note(f"Resuming after update {latest}")
-            try:
-                self._loop(algorithm)
-            except KeyboardInterrupt:
-                try:
-                    self._checkpoint(algorithm)
-                except Exception as error:  # the signal may have reached the learners too
-                    note(f"The last updates could not be saved: {cause_of(error)}")
-                raise
-            except (RewardUnavailable, Stalled) as error:
-                self._checkpoint(algorithm)
-                raise TreewardError(
-                    f"{error} The run stopped after update {algorithm.version}. Repeat the command to resume."
-                ) from error
+            with History(self.folder, "ppo", algorithm.version) as history, progress("PPO") as advance:
+                self._train(algorithm, RunMonitor(self, algorithm, history, advance))
         checkpoints.prune(1)
 
-    def _loop(self, algorithm: TreePpo) -> None:
-        config, evaluations, saved_at = self.config, self.evaluations, time.monotonic()
-        probe = Random(0).sample(self.train, min(config.evaluation.probe, len(self.train)))
-        episodes, updates = Log(self.folder / "episodes.jsonl", "ppo", algorithm.version), config.ppo.updates
-        with History(self.folder, "ppo", algorithm.version) as history, progress("PPO") as advance:
-            while True:
-                version = algorithm.version
-                due = version % config.evaluation.every == 0 or version == updates
-                if due or time.monotonic() - saved_at >= config.ppo.checkpoint_seconds:
-                    self._checkpoint(algorithm)  # before the evaluation, which is then never ahead of it
-                    saved_at = time.monotonic()
-                if due and (evaluations.latest is None or evaluations.latest < version):
-                    proofs = proofs_of(evaluations.dev, algorithm.solve(evaluations.dev.problems))
-                    evaluations.add(version, proofs, algorithm.mean_return(probe), algorithm.export)
-                last = evaluations.all[-1]
-                figures = f"train return {last.train_return:.3f}, dev Steps F1 {100 * last.steps_f1:.1f}"
-                advance(version, updates, figures)
-                if version == updates:
-                    return
-                batch = algorithm.collect().episodes
-                with interruption_deferred():
-                    algorithm.train()
-                    history.add(algorithm.version, algorithm.last_update.metrics)
-                    sample = Random(version).sample(batch, min(SAVED_EPISODES, len(batch)))
-                    episodes.add(algorithm.version, map(_described, sample))
+    def _train(self, algorithm: TreePpo, monitor: RunMonitor) -> None:
+        """Turn PPO's cycle until the last update, and save what there is if something stops it."""
+        algorithm.monitor = monitor
+        try:
+            monitor.evaluate()  # These weights are the warm start's or a checkpoint's.
+            while algorithm.version < self.config.ppo.updates:
+                algorithm.train()
+        except KeyboardInterrupt:
+            try:
+                monitor.checkpoint()
+            except Exception as error:  # The signal may have reached the learners too.
+                note(f"The last updates could not be saved: {cause_of(error)}")
+            raise
+        except (RewardUnavailable, Stalled) as error:
+            monitor.checkpoint()
+            raise TreewardError(
+                f"{error} The run stopped after update {algorithm.version}. Repeat the command to resume."
+            ) from error
 
-    def _checkpoint(self, algorithm: TreePpo) -> None:
+
+class RunMonitor(Monitor):
+    """Writes a run's history, sampled episodes, checkpoints and evaluations as its updates come."""
+
+    def __init__(self, run: Reinforcement, algorithm: TreePpo, history: History, advance: Advance) -> None:
+        self._config, self._evaluations, self._checkpoints = run.config, run.evaluations, run.checkpoints
+        self._algorithm, self._history, self._advance = algorithm, history, advance
+        self._probe = Random(0).sample(run.train, min(run.config.evaluation.probe, len(run.train)))
+        self._episodes = Log(run.folder / "episodes.jsonl", "ppo", algorithm.version)
+        self._saved_at = time.monotonic()
+
+    def record(self, update: Update) -> None:
+        self._history.add(update.number, update.metrics)
+        sample = Random(update.number - 1).sample(update.episodes, min(SAVED_EPISODES, len(update.episodes)))
+        self._episodes.add(update.number, map(_described, sample))
+
+    def evaluate(self) -> None:
+        config, algorithm, evaluations = self._config, self._algorithm, self._evaluations
+        version = algorithm.version
+        due = version % config.evaluation.every == 0 or version == config.ppo.updates
+        # The checkpoint comes first, so that a resumed run never has an evaluation of weights that it lost.
+        if due or time.monotonic() - self._saved_at >= config.ppo.checkpoint_seconds:
+            self.checkpoint()
+        if due and (evaluations.latest is None or evaluations.latest < version):
+            proofs = proofs_of(evaluations.dev, algorithm.solve(evaluations.dev.problems))
+            evaluations.add(version, proofs, algorithm.mean_return(self._probe), algorithm.export)
+        last = evaluations.all[-1]
+        figures = f"train return {last.train_return:.3f}, dev Steps F1 {100 * last.steps_f1:.1f}"
+        self._advance(version, config.ppo.updates, figures)
+
+    def warn(self, message: str) -> None:
+        note(message)
+
+    def checkpoint(self) -> None:
+        algorithm = self._algorithm
         if algorithm.is_whole and algorithm.version > (self._checkpoints.latest() or 0):
             with interruption_deferred(), self._checkpoints.writing(algorithm.version) as folder:
                 algorithm.save_checkpoint(str(folder))
-                algorithm.export(folder / "model")  # for a job that follows this one
+                algorithm.export(folder / "model")  # `treeward evaluate follow=` reads this.
+        self._saved_at = time.monotonic()
 
 
 def _described(episode: Episode) -> dict[str, Any]:

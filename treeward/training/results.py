@@ -1,6 +1,7 @@
 """A run's last files: the exported model's predictions and metrics, the table and the report."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from configs.schema import Config
@@ -11,6 +12,9 @@ from entailment.predictions import write_predictions
 from entailment.similarity import Similarity
 from entailment.textfile import write_whole
 from entailment.tree import Tree
+from reward_servers.roles import Role
+from reward_servers.serving.client import RewardClient
+from reward_servers.serving.endpoints import Endpoints
 from treeward.console import note
 from treeward.reports.cases import cases_of
 from treeward.reports.metric_tables import Heading, metric_table
@@ -28,14 +32,17 @@ def score_proofs(proofs: Sequence[str], split: Split, similarity: Similarity) ->
 
 
 def solve_with(model: Path, split: Split, config: Config) -> list[str]:
+    """Greedy proofs, under the run's stop rule. BLEURT is loaded here unless the user serves it."""
     from actors.rollout import greedy
-    from modeling.hardware import Hardware
-    from policy.storage import load_policy
+    from actors.stopping import stop_rule
+    from policy.storage import load_for_inference
+    from reward_servers.models.loading import LocalModels
 
-    policy = load_policy(
-        model, Hardware.choose(config.policy.device, config.policy.precision)
-    ).for_inference()
-    return proofs_of(split, greedy(policy, [problem.start for problem in split.problems], config.rollout))
+    policy = load_for_inference(model, config.policy.device, config.policy.precision)
+    served = config.rollout.stops_by_bleurt and Endpoints(config.client).of(Role.SIMILARITY)
+    with RewardClient(config.client) if served else nullcontext(LocalModels(config.models)) as models:
+        starts = [problem.start for problem in split.problems]
+        return proofs_of(split, greedy(policy, starts, config.rollout, stop_rule(config.rollout, models)))
 
 
 def publish(
