@@ -24,6 +24,8 @@ from policy.t5.pointer import Pointer, sentence_vectors
 from policy.t5.text import Prompt, Vocabulary, state_prompt
 from policy.t5.writer import Writer, Written
 
+SCORER_KEY = "heads"
+"""The overlap scorer's name among the weights. Stored models and checkpoints use it, so it cannot change."""
 LORA_TARGETS = ("q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo")
 INFERENCE_TOKENS = {"cpu": 4096, "cuda": 65536}
 
@@ -56,11 +58,15 @@ class Policy(nn.Module):
                 module.requires_grad_(False)
         width = t5.config.d_model
         self.pointer = Pointer(width, t5.shared.weight.std().item()) if architecture.pointer else None
-        self.heads = OverlapScorer() if architecture.overlap else None
+        self.register_module(SCORER_KEY, OverlapScorer() if architecture.overlap else None)
         self.critic = Critic(width if architecture.pointer else 0)
         self.to(hardware.device).eval()
         self.vocabulary = Vocabulary(tokenizer)
         self.writer = Writer(self.t5, self.vocabulary)
+
+    @property
+    def overlap_scorer(self) -> OverlapScorer | None:
+        return getattr(self, SCORER_KEY)
 
     def for_inference(self) -> "Policy":
         """Fix T5's matrices as the learner casts them for each pass. Repeat this after changing a weight."""
@@ -72,14 +78,14 @@ class Policy(nn.Module):
 
     def remember(self, precedents: Precedents) -> None:
         """The overlap scorer reads these from now on, and keeps what it has learned."""
-        assert self.heads
+        assert self.overlap_scorer
         scorer = PairScorer(precedents).to(self.hardware.device).train(self.training)
-        scorer.load_state_dict(self.heads.state_dict(), strict=False)
-        self.heads = scorer
+        scorer.load_state_dict(self.overlap_scorer.state_dict(), strict=False)
+        self.register_module(SCORER_KEY, scorer)
 
     @property
     def precedents(self) -> Precedents | None:
-        return self.heads.precedents if isinstance(self.heads, PairScorer) else None
+        return self.overlap_scorer.precedents if isinstance(self.overlap_scorer, PairScorer) else None
 
     def length(self, prompt: Prompt) -> int:
         return len(self.vocabulary.encode(prompt))
@@ -144,8 +150,10 @@ class _Reading:
         self.policy, self.states = policy, states
         self.rules = Rules(states, policy.hardware.device)
         self.summary = torch.zeros(len(states), policy.critic.width, device=policy.hardware.device)
-        if policy.heads:
-            self.growth = policy.heads.growth(states, read_words(states, policy.lexicon, self.rules.unused))
+        if policy.overlap_scorer:
+            self.growth = policy.overlap_scorer.growth(
+                states, read_words(states, policy.lexicon, self.rules.unused)
+            )
         if policy.pointer and policy.trust:
             prompts, vocabulary = [state_prompt(state) for state in states], policy.vocabulary
             encoded, self.memory = policy.t5.encode([vocabulary.encode(prompt) for prompt in prompts])
@@ -162,7 +170,7 @@ class _Reading:
             real = members.any(-1) & (members * ~self.rules.present[:, None]).sum(-1).eq(0)
             decoded = policy.t5.probe(inputs, real, self.memory)
             add, end = (policy.trust * logits for logits in policy.pointer(decoded, self.vectors))
-        if policy.heads:
+        if policy.overlap_scorer:
             scores = self.growth(members)
             add, end = add + scores[:, :, :-1, 0], end + scores[:, :, -1]
         return Logits(add, end)

@@ -11,7 +11,7 @@ from entailment.demonstrations import Demonstration, demonstrate
 from entailment.problem import Problem
 from modeling.objective import Loss
 from policy.lexical.precedents import Precedents
-from policy.model import Policy
+from policy.model import SCORER_KEY, Policy
 from policy.t5.text import Prompt, abduction_prompt, deduction_prompt, state_prompt
 
 
@@ -67,8 +67,8 @@ class ScorerFit:
     def __init__(self, policy: Policy, problems: Sequence[Problem], thinning: float) -> None:
         policy.remember((policy.precedents or Precedents({})).extended(problems))
         policy.trust = 0.0
-        assert policy.heads
-        self.model = nn.ModuleDict({"heads": policy.heads})
+        assert policy.overlap_scorer
+        self.model = nn.ModuleDict({SCORER_KEY: policy.overlap_scorer})
         self._policy, self._problems, self._thinning = policy, problems, thinning
 
     def samples(self, rng: Random) -> list[Demonstration]:

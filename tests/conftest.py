@@ -73,7 +73,7 @@ def make_policy(tiny_t5, toy_problems):
         torch.manual_seed(0)
         config = PolicyConfig(**{"model": tiny_t5, "precision": "fp32"} | options)
         policy = create_policy(config, (fact for problem in toy_problems for fact in problem.facts))
-        if policy.heads and remembers:
+        if policy.overlap_scorer and remembers:
             policy.remember(Precedents({}).extended(toy_problems))
             policy.trust = 0.5
         for weight in policy.parameters():

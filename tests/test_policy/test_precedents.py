@@ -96,7 +96,7 @@ def test_the_warm_start_ends_with_the_scorer_alone_and_resumes_there(
     joint, both = (load_policy(tmp_path / name / "model", Hardware.choose()) for name in ("joint", "both"))
     assert (joint.trust, joint.precedents, both.trust) == (1, None, 0.4) and both.precedents.trees
     torch.testing.assert_close(both.t5.state_dict(), joint.t5.state_dict())
-    assert not torch.equal(both.heads.set.weight, joint.heads.set.weight)
+    assert not torch.equal(both.overlap_scorer.set.weight, joint.overlap_scorer.set.weight)
 
 
 def test_threads_get_the_right_stems():
