@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from entailment.generated.lexicon import Lexicon
 from entailment.generated.resources import load
-from entailment.generated.statement import Statement, is_negated
+from entailment.generated.statement import COMPOUNDS, Statement, is_negated
 
 PRONOUNS = {  # for things, and for people
     "who": ("that", "who"),
@@ -21,7 +21,6 @@ PRONOUNS = {  # for things, and for people
     "people": ("things", "people"),
     "person": ("thing", "person"),
 }
-COMPOUNDS = ("and", "and3", "or", "neither", "notboth")
 VERB_ROLES = ("is", "are", "isnt", "arent")
 
 
@@ -30,6 +29,11 @@ class Slot(NamedTuple):
     """None for the statement itself."""
     sign: str
     role: str
+
+    def admits(self, argument: Statement) -> bool:
+        if self.sign == "=" and argument[0] in COMPOUNDS:
+            return False
+        return not self.sign or is_negated(argument) == (self.sign == "-")
 
 
 @dataclass(frozen=True)
@@ -69,9 +73,7 @@ def sentence(statement: Statement, lexicon: Lexicon, split: str, rng: Random) ->
                 texts.append(part)
                 continue
             argument = statement if part.argument is None else statement[part.argument + 1]
-            if part.sign and is_negated(argument) != (part.sign == "-"):
-                return None
-            if part.sign == "=" and argument[0] in COMPOUNDS:
+            if not part.admits(argument):
                 return None
             if not (text := worded(argument[1] if part.sign == "-" else argument, part.role)):
                 return None

@@ -10,6 +10,15 @@ from entailment.generated.statement import Statement, pieces, sort_of, symbols
 from entailment.generated.words import Word
 
 FIELD_WORDS = {"noun": "nouns", "adjective": "adjectives", "verb": "verbs"}
+COINED_ENTRIES = {
+    "name": "{1}",
+    "part": "the {0}",
+    "comparative": "be nearer to {1} than/be further from {1} than",
+    "relation": "share the {0} with",
+    "action": "use the {0}",
+    "date": "was sent to {1}",
+}
+"""What stands in once a large problem has used up its field's words."""
 DATE_FORMATS = ("{0.day} {0:%B} {0.year}", "{0:%B} {0.day}, {0.year}", "{0.day} {0:%B} {0.year}", "{0}")
 
 
@@ -58,20 +67,20 @@ class Lexicon:
             case "clause":
                 return self._clause(symbol)
             case "name":
-                return {"name": self._draw(field.get("things") or shared["names"][self._split])}
+                return {"name": self._draw(field.get("things") or shared["names"][self._split], "name")}
             case "place":
-                return {"name": self._draw(shared["places"][self._split]["wxyz".index(symbol[0])])}
+                return {"name": self._draw(shared["places"][self._split]["wxyz".index(symbol[0])], "name")}
             case "part":
-                return {"name": self._draw(shared["parts"][self._split]["ijkl".index(symbol[0])])}
+                return {"name": self._draw(shared["parts"][self._split]["ijkl".index(symbol[0])], "part")}
             case "comparative":
-                more, less = map(words.verb, self._draw(field["comparatives"]).split("/"))
+                more, less = map(words.verb, self._draw(field["comparatives"], "comparative").split("/"))
                 return more | {f"converse_{role}": text for role, text in less.items()}
             case "amount":
                 phrase, unit, largest = self._draw(field["amounts"]).split("/")
                 less = "fewer" if phrase in ("have", "own", "did sell", "did win", "yield") else "less"
                 return words.verb(phrase) | {"unit": unit, "largest": largest, "less": less}
             case sort:
-                return words.verb(self._draw(field[f"{sort}s"]))
+                return words.verb(self._draw(field[f"{sort}s"], sort))
 
     def _property(self, part_of_speech: str) -> Word:
         entries = self._field[FIELD_WORDS[part_of_speech]]
@@ -122,6 +131,9 @@ class Lexicon:
     def _unused(self, entries: str) -> list[str]:
         return [entry for entry in entries.split(", ") if entry not in self._taken]
 
-    def _draw(self, entries: str) -> str:
-        self._taken.add(entry := self._rng.choice(self._unused(entries)))
+    def _draw(self, entries: str, sort: str = "") -> str:
+        if not (unused := self._unused(entries)):
+            coined = self._coin("noun")
+            return COINED_ENTRIES[sort].format(coined, coined.capitalize())
+        self._taken.add(entry := self._rng.choice(unused))
         return entry

@@ -6,9 +6,8 @@ from typing import Any
 
 import yaml
 
+from entailment.dataset import SPLITS
 from entailment.errors import require
-
-SPLITS = ("train", "dev", "test")
 
 
 @cache

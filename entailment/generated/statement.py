@@ -47,6 +47,7 @@ SORTS = {
     for letter in letters
 }
 OPERATORS: dict[str, Any] = {"exactly": "=", "over": ">", "under": "<", "atleast": ">=", "atmost": "<="}
+COMPOUNDS = ("and", "and3", "or", "neither", "notboth")
 X, Y, Z = Variable("x"), Variable("y"), Variable("z")
 
 
@@ -168,6 +169,22 @@ def verdict(premises: Sequence[Statement], conclusion: Statement) -> str | None:
     answers = possible((*premises, conclusion)), possible((*premises, negated(conclusion)))
     verdicts: dict[object, str] = {(True, False): "valid", (False, True): "invalid", (True, True): "unknown"}
     return verdicts.get(answers)
+
+
+def valid_if_inhabited(premises: tuple[Statement, ...], conclusion: Statement) -> bool:
+    """People disagree on whether "all A are B" says that there are some A, so no label may rest on it."""
+    subjects = [one[1] for one in premises if one[0] == "all"]
+    if conclusion[0] != "some" or not subjects:
+        return False
+    return not possible((*premises, *(("some", one, one) for one in subjects), negated(conclusion)))
+
+
+def idle_premises(premises: tuple[Statement, ...], conclusion: Statement) -> tuple[int, ...]:
+    """The positions of the premises without any one of which the conclusion still follows."""
+    without = (premises[:place] + premises[place + 1 :] for place in range(len(premises)))
+    return tuple(
+        place for place, rest in enumerate(without) if possible((*rest, negated(conclusion))) is False
+    )
 
 
 def _always(*conditions: Formula, then: Formula) -> Formula:

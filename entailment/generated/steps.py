@@ -3,22 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 from random import Random
 from typing import NamedTuple
 
+from entailment.generated.forms import Form, forms
 from entailment.generated.grammar import sentence
 from entailment.generated.lexicon import Lexicon
 from entailment.generated.near_misses import LITERAL_SORTS, Step, near_misses
-from entailment.generated.resources import check_split, load
+from entailment.generated.resources import check_split
 from entailment.generated.statement import (
-    Statement,
+    idle_premises,
     negated,
-    possible,
-    read_statement,
     sort_of,
     substituted,
     symbols,
+    valid_if_inhabited,
     verdict,
 )
 
@@ -44,22 +43,6 @@ class LabelledStep(NamedTuple):
     """The kind of near miss. Empty for a valid step."""
     idle: tuple[int, ...] = ()
     """The positions of premises that a valid step does not need."""
-
-
-class Form(NamedTuple):
-    name: str
-    step: Step
-    weight: int
-
-
-@cache
-def forms(split: str) -> list[Form]:
-    """Those of train, and the split's own."""
-    found = []
-    for name, text in (load("forms")["train"] | load("forms")[split]).items():
-        weight, text = (int(text[0]), text[2:]) if text[0].isdigit() else (1, text)
-        found.append(Form(name, tuple(map(read_statement, re.split(r";|\|-", text))), weight))
-    return found
 
 
 def generate_steps(count: int, rng: Random, split: str = "train") -> list[LabelledStep]:
@@ -103,7 +86,7 @@ def _siblings(form: Form, split: str, rng: Random) -> Iterator[LabelledStep]:
         if None in texts or len(set(texts)) < len(texts):
             return
         *said, conclusion = map(str, texts)
-        idle = _idle(premises, step[-1]) if extra and not kind else ()
+        idle = idle_premises(premises, step[-1]) if extra and not kind else ()
         yield LabelledStep(tuple(said), conclusion, answer, form.name, kind, idle)
 
 
@@ -113,17 +96,9 @@ def _near_miss(valid: Step, extra: Step, rng: Random) -> tuple[str, Step, str] |
         step = rng.choice(options[change])
         premises = (*extra, *step[:-1])
         label = verdict(premises, step[-1])
-        if label in ("invalid", "unknown") and not _valid_if_inhabited(premises, step[-1]):
+        if label in ("invalid", "unknown") and not valid_if_inhabited(premises, step[-1]):
             return change, step, label
     return None
-
-
-def _valid_if_inhabited(premises: Step, conclusion: Statement) -> bool:
-    """People disagree on whether "all A are B" says that there are some A, so no label may rest on it."""
-    subjects = [one[1] for one in premises if one[0] == "all"]
-    if conclusion[0] != "some" or not subjects:
-        return False
-    return not possible((*premises, *(("some", one, one) for one in subjects), negated(conclusion)))
 
 
 def _extra_premise(step: Step, rng: Random) -> Step:
@@ -132,10 +107,3 @@ def _extra_premise(step: Step, rng: Random) -> Step:
     options = [symbol for symbol in symbols([premise]) if sort_of(symbol) not in ("value", "amount")]
     chosen = rng.sample(options, rng.randint(1, min(2, len(options))))
     return (substituted(premise, {symbol: f"{symbol}'" for symbol in chosen}),)
-
-
-def _idle(premises: Step, conclusion: Statement) -> tuple[int, ...]:
-    without = (premises[:place] + premises[place + 1 :] for place in range(len(premises)))
-    return tuple(
-        place for place, rest in enumerate(without) if possible((*rest, negated(conclusion))) is False
-    )
