@@ -2,8 +2,10 @@
 
 import os
 import resource
+import shutil
 import signal
 from itertools import islice
+from pathlib import Path
 from random import Random
 from unittest import mock
 
@@ -13,7 +15,7 @@ import torch
 from entailment.config import ScoringConfig
 from entailment.dataset import read_split
 from entailment.errors import InputError, TreewardError
-from learner.checkpoints import Checkpoints
+from learner.checkpoints import CHECKSUM, Checkpoints
 from learner.config import EngineConfig, FitConfig
 from learner.engine import Engine
 from learner.supervised import fit
@@ -54,6 +56,32 @@ def test_a_torn_checkpoint_gives_way_to_the_one_before(steps, tmp_path):
     os.truncate(next(checkpoints.path(3).rglob("*.pt")), 100)
     with pytest.raises(InputError, match=r"Every checkpoint .* is damaged"):
         checkpoints.drop_damaged()
+
+
+@pytest.mark.parametrize("zero", [0, 1])
+def test_a_checkpoint_without_its_checksum_gives_way_to_the_one_before(steps, tmp_path, zero):
+    list(islice(steps(checkpoint_seconds=0, zero=zero), 4))
+    checkpoints = Checkpoints(tmp_path)
+    (checkpoints.path(4) / CHECKSUM).unlink()
+    assert checkpoints.drop_damaged() == [4] and checkpoints.steps() == [3]
+    (checkpoints.path(3) / CHECKSUM).unlink()
+    with pytest.raises(InputError, match=r"Every checkpoint .* is damaged"):
+        checkpoints.drop_damaged()
+    assert checkpoints.steps() == [3]
+
+
+def test_a_checkpoint_from_before_checksums_opens_unless_it_is_damaged(tmp_path):
+    """That release's engine took one step at rate 0.5 from the weights [1, 2]."""
+    stored = Path(__file__).parents[1] / "stored" / "checkpoints-before-checksums"
+    checkpoints, model = Checkpoints(shutil.copytree(stored, tmp_path / "old")), torch.nn.Linear(2, 1, False)
+    assert checkpoints.drop_damaged() == []
+    (engine := Engine(model, EngineConfig())).load(checkpoints.path(1))
+    assert engine.steps == 1 and model.weight[0].tolist() == pytest.approx([0.5, 1.5])
+    whole = (file := next(checkpoints.path(1).rglob("*.pt"))).read_bytes()
+    for damaged in (whole[:2000], whole.replace(b"model.weight", b"model.height")):
+        file.write_bytes(damaged)
+        with pytest.raises(InputError, match="is damaged"):
+            checkpoints.drop_damaged()
 
 
 def test_a_failed_write_leaves_the_last_checkpoint_and_no_draft(steps, tmp_path):
