@@ -11,11 +11,11 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from cluster.ray_session import ALWAYS, LOOPBACK, TOKEN, quiet_home
+from cluster.ray_session import ALWAYS, LOOPBACK, TOKEN, quiet_home, short_temporary_folder
 
 
 def main(options: Sequence[str]) -> None:
-    # Ray gets another home, and hands it on to its jobs. These keep their files in the real one.
+    # Ray starts in a stand-in home and hands it on to its jobs, whose files belong in the real one.
     real_home = {"XDG_CACHE_HOME": str(user_cache_path()), "TREEWARD_STORAGE": str(Path.home() / "treeward")}
     environment = real_home | dict(os.environ) | ALWAYS | TOKEN
     if not any(option.startswith("--node-ip-address") for option in options):
@@ -25,14 +25,16 @@ def main(options: Sequence[str]) -> None:
     if not environment.keys() & {"RAY_AUTH_TOKEN", "RAY_AUTH_TOKEN_PATH"}:
         environment["RAY_AUTH_TOKEN_PATH"] = str(_token_file())
     environment["HOME"] = quiet_home(user_cache_path("treeward") / "ray-home")
+    environment["RAY_TMPDIR"] = short_temporary_folder(environment)
     programs = Path(sys.executable).parent
-    environment["PATH"] = f"{programs}{os.pathsep}{os.environ['PATH']}"  # so a job's `python` is this one
-    free_port = "--dashboard-agent-listen-port=0"  # any other Ray here has the usual one, and jobs then fail
+    environment["PATH"] = f"{programs}{os.pathsep}{os.environ['PATH']}"  # A job's `python` is then this one.
+    # Another Ray on this machine may hold the agent's usual port, and jobs would then fail.
+    free_port = "--dashboard-agent-listen-port=0"
     os.execve(programs / "ray", ["ray", "start", "--block", free_port, *options], environment)
 
 
 def _token_file() -> Path:
-    """Where Ray's own commands look for it."""
+    """The token's file, made if need be, in the place where Ray's own commands look for it."""
     path = Path.home() / ".ray" / "auth_token"
     if not path.exists():
         path.parent.mkdir(mode=0o700, exist_ok=True)

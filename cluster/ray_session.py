@@ -4,28 +4,32 @@ import logging
 import os
 import secrets
 import signal
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 from entailment.errors import InputError, require
 
 ALWAYS = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "disabled:",
-    "RAY_ENABLE_AUTO_CONNECT": "0",  # or a destructor may start a second Ray after shutdown
+    "RAY_ENABLE_AUTO_CONNECT": "0",  # Otherwise a destructor may start a second Ray after shutdown.
     "RAY_COLOR_PREFIX": "0",
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
 }
 LOOPBACK = {
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # the node's address is then loopback
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # This makes the node's address the loopback one.
     "GLOO_SOCKET_IFNAME": "lo",
     "NCCL_SOCKET_IFNAME": "lo",
 }
 TOKEN = {"RAY_AUTH_MODE": "token"}
+SOCKET_BYTES = 107 if sys.platform == "linux" else 103
+"""The longest path that a Unix socket may have."""
+LONGEST_SOCKET = "/ray/session_2000-01-01_00-00-00_000000_0000000/sockets/dash_TaskEventsHead"
+"""What Ray adds to its temporary folder, at most."""
 
 
 def in_job() -> bool:
@@ -53,6 +57,25 @@ def quiet_home(folder: Path) -> str:
     return str(folder)
 
 
+def short_temporary_folder(environment: Mapping[str, str]) -> str:
+    """Where Ray keeps its sockets and logs: the user's choice, or `/tmp` if socket paths would not fit."""
+    folder = environment.get("RAY_TMPDIR") or environment.get("TMPDIR") or "/tmp"
+    folder = str(Path(folder).absolute())
+    return folder if len(os.fsencode(folder + LONGEST_SOCKET)) <= SOCKET_BYTES else "/tmp"
+
+
+@contextmanager
+def _environment(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)
+
+
 @contextmanager
 def ray_session(address: str | None, cpus: int = 0) -> Iterator[None]:
     """Without an address, a private Ray that has so many CPUs and the machine's GPUs."""
@@ -75,9 +98,9 @@ def ray_session(address: str | None, cpus: int = 0) -> Iterator[None]:
                 raise InputError(f"Cannot join the Ray cluster at {address}: {error}") from error
         else:
             workers = {"env_vars": {"HOME": str(Path.home())}}
-            with mock.patch.dict(os.environ, HOME=quiet_home(home)):
+            with _environment({"HOME": quiet_home(home), "RAY_TMPDIR": short_temporary_folder(os.environ)}):
                 ray.init(
                     address="local", num_cpus=cpus, include_dashboard=False, runtime_env=workers, **quiet
                 )
-        signal.signal(signal.SIGTERM, on_sigterm)  # Ray has put its own in place
+        signal.signal(signal.SIGTERM, on_sigterm)  # Ray has replaced our handler with its own.
         yield
