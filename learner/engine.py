@@ -24,7 +24,7 @@ from modeling.objective import Criterion, Loss, Sample
 
 TAG = "engine"
 BUCKETS = {"reduce_bucket_size": 50_000_000, "allgather_bucket_size": 50_000_000}
-"""In numbers. The default would reserve 2 GB for each."""
+"""How many numbers ZeRO exchanges at once. DeepSpeed's default would reserve 2 GB for each bucket."""
 
 
 class Engine:
@@ -44,20 +44,24 @@ class Engine:
             fused=True,
         )
         self._deepspeed, whole = _import_deepspeed(self._device), _Forward(model, anchored=config.zero > 1)
-        self._deepspeed.utils.set_z3_leaf_module(whole, True)  # which layers a pass uses depends on its data
+        # The layers that a pass uses depend on its data and so differ between ranks. ZeRO 3 must therefore
+        # gather the model as a whole, and not layer by layer.
+        self._deepspeed.utils.set_z3_leaf_module(whole, True)
         self._engine, *_ = self._deepspeed.initialize(
             model=whole,
             optimizer=self._optimizer,
             config={
                 "train_micro_batch_size_per_gpu": 1,
                 "managed_gradient_accumulation": False,
-                "gradient_clipping": config.gradient_clip or 1e30,  # or the norm is never computed
+                # DeepSpeed computes the norm only if it clips, so "no clipping" is a bound out of reach.
+                "gradient_clipping": config.gradient_clip or 1e30,
                 "zero_optimization": {"stage": config.zero, "overlap_comm": False, **BUCKETS},
             },
         )
         self.rank: int = torch.distributed.get_rank()
         self.ranks: int = torch.distributed.get_world_size()
-        self._engine.enable_backward_allreduce = self.ranks > 1 or config.zero > 0  # or it only copies
+        # One rank without ZeRO has nobody to exchange gradients with, and would only copy them to itself.
+        self._engine.enable_backward_allreduce = self.ranks > 1 or config.zero > 0
 
     @property
     def steps(self) -> int:
@@ -70,26 +74,34 @@ class Engine:
         shares = [batch[rank :: self.ranks] or batch[:1] for rank in range(self.ranks)]
         passes = [by_token_budget(list(map(criterion.tokens, s)), self._config.token_budget) for s in shares]
         share, own = shares[self.rank], passes[self.rank]
-        # DeepSpeed averages the ranks. One that has no samples of its own still needs gradients to send.
+        # DeepSpeed averages the ranks' gradients, which the factor `ranks` undoes. A rank that has no samples
+        # of its own still has to send gradients, so it borrows a sample and gives it no weight.
         scale = weight * self.ranks / len(batch) if self.rank < len(batch) else 0.0
         sums: Counter[str] = Counter()
         for indices in own:
             sums.update(self._pass(partial(criterion.loss, [share[i] for i in indices]), scale))
-        if self._config.zero > 1:  # every pass is then an exchange, in which all ranks must take part
+        # Under ZeRO 2 and 3 every backward pass exchanges gradients, so all ranks must make equally many.
+        if self._config.zero > 1:
             for _ in range(max(map(len, passes)) - len(own)):
                 self._pass(lambda: Loss(torch.zeros((), device=self._device), {}), 0.0)
         return {name: total / len(share) for name, total in sums.items()}
 
-    def step(self, rate_factor: float = 1.0) -> None:
+    def step(self, rate_factor: float = 1.0) -> float:
+        """Apply the accumulated gradient, and return its norm before clipping."""
         for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
             group["lr"] = rate * rate_factor
-        if not self._engine.enable_backward_allreduce:  # as the exchange would, so that momentum goes on
+        # A batch may leave weights unused: one of final steps alone writes no conclusion. Those get a zero
+        # gradient, since ranks that exchange different sets of gradients abort, and since AdamW would
+        # otherwise skip their momentum. Under ZeRO 2 and 3, `_Forward` has already given every weight one.
+        if self._config.zero < 2:
             for weight in self._model.parameters():
                 if weight.requires_grad and weight.grad is None:
                     weight.grad = torch.zeros_like(weight)
         self._engine.step()
-        if not 0 <= float(self._engine.get_global_grad_norm()) < math.inf:  # ZeRO writes -1 for NaN
+        norm = float(self._engine.get_global_grad_norm())
+        if not 0 <= norm < math.inf:  # ZeRO reports a NaN as -1.
             raise TreewardError("The gradient is not finite, so training stops. Try a lower rate.")
+        return norm
 
     def gathered(self) -> AbstractContextManager[None]:
         """In this block every rank has the whole model. Every rank must enter it."""
@@ -108,7 +120,7 @@ class Engine:
             raise TreewardError(f"The checkpoint {folder} is incomplete.")
 
     def close(self) -> None:
-        """ZeRO's hooks would keep the model and the optimizer alive."""
+        """Remove ZeRO's hooks, which would keep the model and the optimizer in memory."""
         self._engine.destroy()
 
     def _pass(self, compute: Callable[[], Loss], scale: float) -> dict[str, float]:
@@ -143,12 +155,12 @@ class _Forward(nn.Module):
 
 
 def _import_deepspeed(device: torch.device) -> Any:
-    """DeepSpeed reads its accelerator when imported, and would otherwise open a port and compile C++."""
+    """Import DeepSpeed for this device, in such a way that it opens no port and compiles no C++."""
     os.environ["DS_ACCELERATOR"] = device.type
     os.environ["LOCAL_RANK"] = str(device.index or 0)
     import deepspeed
 
-    warnings.filterwarnings("ignore", r"`torch\.distributed\.", FutureWarning)  # of calls that ZeRO makes
+    warnings.filterwarnings("ignore", r"`torch\.distributed\.", FutureWarning)  # ZeRO makes deprecated calls.
     logging.getLogger("DeepSpeed").setLevel(logging.ERROR)
     deepspeed.ops.__compatible_ops__["deepspeed_shm_comm"] = False
     if not torch.distributed.is_initialized():

@@ -25,7 +25,7 @@ class Ppo:
         policy.eval()
 
     def update(self, episodes: Sequence[Episode], number: int, rng: Random) -> dict[str, float]:
-        """`number` counts from 1."""
+        """Train on the episodes, and return the mean metrics. `number` is the update's, counted from 1."""
         config, samples = self.config, experiences(episodes, self.config)
         surrogate = Surrogate(self.policy, config, self.rollout, critic_only=number <= config.critic_updates)
         batches = [
@@ -38,8 +38,7 @@ class Ppo:
             row = self.engine.accumulate(surrogate, batch)
             if share := gold_steps[index :: len(batches)]:
                 row |= self.engine.accumulate(gold, share, config.supervised)
-            self.engine.step()
-            rows.append(row)
+            rows.append(row | {"gradient_norm": self.engine.step()})
         metrics = {name: fmean(row[name] for row in rows if name in row) for name in rows[0]}
         # Before the first optimizer step, any drift is a disagreement between actor and learner, or lag.
         metrics |= {"logp_gap": rows[0]["drift"], "token_logp_gap": rows[0]["token_drift"]}
@@ -47,6 +46,7 @@ class Ppo:
 
 
 def experiences(episodes: Sequence[Episode], config: PpoConfig) -> list[Experience]:
+    """Each step of the episodes, with its advantage and the target for its value."""
     samples = []
     for episode in episodes:
         steps, count = episode.transitions, len(episode.transitions)
@@ -64,7 +64,7 @@ def experiences(episodes: Sequence[Episode], config: PpoConfig) -> list[Experien
 
 
 def _minibatches(samples: list[Experience], size: int, rng: Random) -> list[list[Experience]]:
-    """Random and of even size, with the visits to one state together, so that it is encoded once."""
+    """Random batches of even size. The visits to one state stay together, so that it is encoded once."""
     keys = {sample.transition.state: rng.random() for sample in samples}
     order, count = sorted(samples, key=lambda s: keys[s.transition.state]), math.ceil(len(samples) / size)
     return [order[len(order) * i // count : len(order) * (i + 1) // count] for i in range(count)]
