@@ -66,7 +66,8 @@ class Deployment(ExitStack):
         """Start the servers that an earlier run has not left, and say which."""
         if not (missing := self.servers.missing(roles, request)):
             return []
-        self.servers.stop(set(Role) - set(roles))  # to make room
+        # Outdated and unneeded servers stop first, so that the check below counts their resources as free.
+        self.servers.stop({*missing, *(set(Role) - set(roles))})
         start: Start = Replica
         if self._address:
             from cluster.servers.hosting import HostedReplica
@@ -113,16 +114,16 @@ class Deployment(ExitStack):
         actor_threads, learner_threads = config.threads(private)
         if not learners:
             learner_threads = config.threads(private=True)[1]
-        demands = [
+        requests = [
             ResourceRequest(LEARNER, learners, learner_threads),
             ResourceRequest(ACTOR, config.actors, actor_threads, config.actor_gpus),
             ResourceRequest(SERVER, servers, 0, config.server_gpus),
         ]
-        for_learners, for_actors, for_servers = settled(demands, nodes, self._device, autoscale)
+        for_learners, for_actors, for_servers = settled(requests, nodes, self._device, autoscale)
         return Layout(for_learners, for_actors, for_servers, spread)
 
-    def _require_room(self, *demands: ResourceRequest) -> None:
+    def _require_room(self, *requests: ResourceRequest) -> None:
         from cluster.nodes import require_room
 
         if not (self._config.autoscale and self._address):
-            require_room(demands)
+            require_room(requests)

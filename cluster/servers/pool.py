@@ -50,16 +50,15 @@ class Servers:
         self._requests: dict[Role, ServerRequest] = {}
 
     def missing(self, roles: Iterable[Role], request: ServerRequest) -> list[Role]:
-        """The roles that have to be started. Any that run with other settings are stopped."""
-        missing = [role for role in dict.fromkeys(roles) if self._requests.get(role) != request.of(role)]
-        self.stop(missing)
-        return missing
+        """The roles whose servers are not running, or are running with other settings."""
+        return [role for role in dict.fromkeys(roles) if self._requests.get(role) != request.of(role)]
 
     def start(
         self, roles: Iterable[Role], request: ServerRequest, logs: Path, start: Start = Replica
     ) -> None:
-        """Without waiting for the models to load."""
-        for role in self.missing(roles, request):
+        """Start the missing servers in place of any outdated ones, without waiting for the models to load."""
+        self.stop(missing := self.missing(roles, request))
+        for role in missing:
             models, config, replicas = self._requests[role] = request.of(role)
             names = [f"{role}-{number}.log" if number else f"{role}.log" for number in range(replicas)]
             self.running[role] = [start(role, models, config, logs / name) for name in names]
