@@ -44,7 +44,7 @@ class Actor:
     reference: Policy | None = None
 
     def collect(self, problems: Sequence[Problem], seed: int, *, to_learn: bool = True) -> RolloutBatch:
-        """One episode for each entry of `problems`. Only those `to_learn` from get reference probabilities."""
+        """One episode for each entry of `problems`. With `to_learn`, steps get reference probabilities."""
         rollout, started = RolloutBatch(weights=weights_number(self.policy)), time.monotonic()
         rng = torch.Generator().manual_seed(seed)
         stop = stop_rule(self.config, self.models)

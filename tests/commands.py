@@ -40,7 +40,7 @@ class Command:
 
     def finish(self, status=0):
         assert self.process.wait(PATIENCE) == status, self.output
-        assert "Traceback" not in self.output and "Warning" not in self.output, self.output
+        assert not any(word in self.output for word in ("Traceback", "Warning", "nanobind")), self.output
         return self.output
 
     def kill(self):

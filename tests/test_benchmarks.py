@@ -1,9 +1,29 @@
 """That every comparison runs and has the documented form. No speed is asserted."""
 
 import json
+import math
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+
+from benchmarks import comparison
+from benchmarks.comparison import Comparison, seconds
+
+FIELDS = {"work", "part", "task", "baseline", "unit", "rate", "baseline_rate", "ratio"}
+
+
+def test_a_ratio_above_1_means_that_treeward_is_faster():
+    faster = Comparison("rollout", 1, "batched", "episodes/s", rate=300, baseline_rate=12)
+    assert faster.described()["ratio"] == 25
+    assert faster.row() == "| rollout | 1 | batched | episodes/s | 300 | 12 | 25 |"
+
+
+def test_the_clock_gives_the_median_of_its_rounds(monkeypatch):
+    elapsed = []
+    monkeypatch.setattr(comparison, "time", SimpleNamespace(perf_counter=lambda: sum(elapsed)))
+    durations = iter([9, 2, 1])
+    assert seconds(lambda: elapsed.append(next(durations)), rounds=3) == 2
 
 
 def test_each_kind_of_work_gives_its_lines(toy):
@@ -25,7 +45,11 @@ def test_each_kind_of_work_gives_its_lines(toy):
     )
     assert result.returncode == 0, result.stderr
     lines = list(map(json.loads, result.stdout.splitlines()))
-    assert all(line["ratio"] == line["rate"] / line["baseline_rate"] > 0 for line in lines)
+    assert all(line.keys() == FIELDS for line in lines)
+    assert all(0 < line[rate] < math.inf for line in lines for rate in ("rate", "baseline_rate"))
+    # Treeward is timed once for each work and task, and every baseline is timed on its own.
+    assert len({line["rate"] for line in lines}) == len({(line["work"], line["task"]) for line in lines})
+    assert len({line["baseline_rate"] for line in lines}) == len(lines)
     assert [(line["task"], line["baseline"]) for line in lines if line["work"] == "train"] == [
         (1, "batched"),
         (1, "published"),

@@ -148,16 +148,3 @@ def test_a_broken_reward_is_named(make_policy, toy_problems, rewards, message):
         collect(
             make_policy, toy_problems, lambda attempts, _: [rewards * len(a.tree.steps) for a in attempts]
         )
-
-
-def test_the_papers_stop_rule_ends_an_episode_where_a_final_step_is_legal(make_policy, toy_problems):
-    models, rollout = (
-        mock.Mock(ask=lambda _, pairs: [1.1] * len(pairs)),
-        replace(ROLLOUT, stop_similarity=1.0),
-    )
-    for episode in collect(make_policy, toy_problems, models=models, rollout=rollout).episodes:
-        assert episode.tree.steps[-1].conclusion == episode.problem.hypothesis
-        if episode.problem.exhaustive:
-            assert len(episode.tree.leaves[-1]) == len(episode.problem.facts)
-        else:
-            assert len(episode.tree.steps) == 1

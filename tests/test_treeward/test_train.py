@@ -100,16 +100,21 @@ def test_own_reward_with_lag_while_replicas_come_and_go(start, toy, tiny_nli, tm
         "evaluation.every=999",
     ]
     reward = ["reward._target_=my_reward.StepEntailment", "+reward.fee=2", "ppo.problems=2", "ppo.episodes=2"]
-    command = start(*toy, *client, *cluster, *reward, "ppo.updates=999", f"run_dir={run}")
+    (scratch := tmp_path / ("x" * 120)).mkdir()  # Batch systems set a TMPDIR too long for a socket's path.
+    command = start(
+        *toy, *client, *cluster, *reward, "ppo.updates=999", f"run_dir={run}", TMPDIR=str(scratch)
+    )
 
     command.until(lambda: len(rows(run)) >= 3)
     endpoints.write_text(json.dumps({"nli": f"{first},{second}"}))
     replicas[0].kill()
     count = len(rows(run))
     command.until(lambda: len(rows(run)) >= count + 5)
-    assert [row["lag"] for row in rows(run)][:5] == [0, 1, 2, 2, 2]
+    assert [row["lag"] for row in rows(run)][:5] == [0, 0, 1, 2, 2]  # Update 1 is the critic's warm-up.
     assert all(row["dropped"] == 0 and row["return"] <= -1 for row in rows(run))
 
     replicas[1].kill()
-    assert re.search(f"The nli server at .*{second}.* Repeat the command to resume", command.finish(1))
+    output = command.finish(1)
+    assert re.search(rf"Dropped 4 of 4 episodes \(update \d+\)\. The nli server at .*{second}", output)
+    assert re.search(f"The nli server at .*{second}.* Repeat the command to resume", output)
     assert (run / f"checkpoints/ppo/step-{len(rows(run))}").exists()
