@@ -12,6 +12,7 @@ from entailment.sentences import distinct, read_sentences
 from entailment.settings import setting
 
 SAMPLE = Path(__file__).with_name("sample")
+NAMES = ("sample", "entailmentbank", "logic")
 SIMILARITIES = ("bleurt", "token-f1")
 BLEURT = "Elron/bleurt-large-512"
 
@@ -24,7 +25,7 @@ class Training(NamedTuple):
 @dataclass(kw_only=True)
 class DataConfig:
     name: str = "sample"
-    """`sample` or `entailmentbank`."""
+    """`sample`, `entailmentbank` or `logic`."""
     root: str | None = setting(None, operational=True)
     """A folder in the official layout, read in place of the named data. Its files identify a run."""
     task: int = 1
@@ -39,7 +40,7 @@ class DataConfig:
     url: str = setting(entailmentbank.URL, operational=True)
 
     def __post_init__(self) -> None:
-        require(self.name in ("sample", "entailmentbank"), "data must be sample or entailmentbank.")
+        require(self.name in NAMES, "data must be sample, entailmentbank or logic.")
         require(self.task in TASKS, "data.task must be 1, 2 or 3.")
         require(set(self.mix) <= set(TASKS) - {self.task}, "data.mix must list other tasks than data.task.")
         require(self.split in SPLITS, "data.split must be train, dev or test.")
@@ -51,6 +52,10 @@ class DataConfig:
         elif self.name == "sample":
             require(self.task != 3 and split != "test", "The sample has Tasks 1 and 2, with train and dev.")
             root = SAMPLE
+        elif self.name == "logic":
+            from entailment.generated.dataset import fetch  # It loads the solver, which other data can spare.
+
+            root = fetch(self.task, split, self.limit)
         else:
             root = entailmentbank.fetch(self.task, split, self.url)
         return read_split(root, self.task, split).head(self.limit)
@@ -70,6 +75,7 @@ class DataConfig:
         if self.name == "sample":
             rows = [row for split in ("train", "dev") for row in read_split(SAMPLE, 2, split).given]
             return distinct(fact for row in rows for fact in row.facts.values())
+        require(self.name != "logic", "data=logic has no corpus. Name one with data.corpus=FILE.")
         return entailmentbank.read_corpus(entailmentbank.fetch_corpus(self.url))
 
 

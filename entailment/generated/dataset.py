@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -22,16 +23,18 @@ DEPTHS = (1, 2, 3, 4, 5)
 DISTRACTORS = 10
 
 
-def fetch(task: int, split: str) -> Path:
-    """A cached folder in the official layout that holds the split."""
+def fetch(task: int, split: str, limit: int | None = None) -> Path:
+    """A cached folder in the official layout that holds the split, or its first `limit` problems."""
     require(task in (1, 2), "The generated logic problems have Tasks 1 and 2.")
     check_split(split)
-    root = cache_folder() / f"logic-{_version()}"
+    size = min(SIZES[split], limit or SIZES[split])
+    root = cache_folder() / f"logic-{_version()}-{size}"
     if not _path(root, task, split).is_file():
         root.mkdir(parents=True, exist_ok=True)
         with FileLock(root / f"{split}.lock"):
             if not _path(root, task, split).is_file():  # Another process may have written it meanwhile.
-                write_dataset(root, {split: SIZES[split]})
+                print(f"Generating {size} logic problems for {split}, once.", file=sys.stderr)
+                write_dataset(root, {split: size})
     return root
 
 

@@ -46,15 +46,15 @@ class LabelledStep(NamedTuple):
 
 
 def generate_steps(count: int, rng: Random, split: str = "train") -> list[LabelledStep]:
-    """About half are valid, whatever their number of premises and wherever they have negations."""
+    """About half are valid, whatever their number of premises, their negations and their quantifiers."""
     check_split(split)
     steps: list[LabelledStep] = []
-    lead: Counter[tuple[int, int, bool]] = Counter()
+    lead: Counter[tuple[int, int, bool, bool]] = Counter()
     weights = [form.weight for form in forms(split)]
     while len(steps) < count:
-        for step in _siblings(rng.choices(forms(split), weights)[0], split, rng):
+        for step, existential in _siblings(rng.choices(forms(split), weights)[0], split, rng):
             negations = sum(bool(NEGATION.search(premise)) for premise in step.premises)
-            look = len(step.premises), negations, bool(NEGATION.search(step.conclusion))
+            look = len(step.premises), negations, bool(NEGATION.search(step.conclusion)), existential
             sign = 1 if step.verdict == "valid" else -1
             # A step is dropped if its label already leads among the steps that look like it.
             if sign * lead[look] < 4 + len(steps) // 400:
@@ -63,7 +63,8 @@ def generate_steps(count: int, rng: Random, split: str = "train") -> list[Labell
     return steps[:count]
 
 
-def _siblings(form: Form, split: str, rng: Random) -> Iterator[LabelledStep]:
+def _siblings(form: Form, split: str, rng: Random) -> Iterator[tuple[LabelledStep, bool]]:
+    """A valid step and one of its near misses, each with whether a premise says "some"."""
     literals = [symbol for symbol in symbols(form.step) if sort_of(symbol) in LITERAL_SORTS]
     flipped = {one: negated(one) for one in literals if sort_of(one) != "kind" and rng.random() < 0.17}
     valid = tuple(substituted(statement, flipped) for statement in form.step)
@@ -87,7 +88,8 @@ def _siblings(form: Form, split: str, rng: Random) -> Iterator[LabelledStep]:
             return
         *said, conclusion = map(str, texts)
         idle = idle_premises(premises, step[-1]) if extra and not kind else ()
-        yield LabelledStep(tuple(said), conclusion, answer, form.name, kind, idle)
+        existential = any(one[0] == "some" for one in premises)
+        yield LabelledStep(tuple(said), conclusion, answer, form.name, kind, idle), existential
 
 
 def _near_miss(valid: Step, extra: Step, rng: Random) -> tuple[str, Step, str] | None:

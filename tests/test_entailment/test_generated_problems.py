@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from entailment.dataset import SPLITS, read_split
+from entailment.config import DataConfig
+from entailment.dataset import SPLITS
 from entailment.errors import InputError
 from entailment.generated import dataset
 from entailment.generated.checker import Checker
@@ -112,11 +113,9 @@ def test_depth_and_distractors_are_as_asked(depth):
 
 def test_a_cached_data_set_reads_back_and_passes_the_checker(tmp_path, monkeypatch):
     monkeypatch.setattr(dataset, "cache_folder", lambda: tmp_path)
-    monkeypatch.setitem(dataset.SIZES, "dev", 10)
-    root = dataset.fetch(1, "dev")
+    first = DataConfig(name="logic", limit=10).load("dev").problems
     monkeypatch.delattr(dataset, "generate_problem")
-    assert dataset.fetch(2, "dev") == root
-    first, second = (read_split(root, task, "dev").problems for task in (1, 2))
+    second = DataConfig(name="logic", task=2, limit=10).load("dev").problems
     assert len(first) == 10
     for bare, distracted in zip(first, second, strict=True):
         assert len(distracted.facts) == len(bare.facts) + dataset.DISTRACTORS
@@ -147,6 +146,7 @@ def test_another_process_generates_the_same():
         (lambda: generate_problem(0, distractors=10**6), "distractors"),
         (lambda: generate_problem(0, answer="true"), "answer"),
         (lambda: problem_named("Mercury_7"), "not the id"),
+        (lambda: DataConfig(name="logic").load_corpus(), "no corpus"),
         (lambda: dataset.fetch(3, "dev"), "Tasks 1 and 2"),
     ],
 )

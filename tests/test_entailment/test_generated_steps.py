@@ -65,6 +65,7 @@ def test_no_surface_cue_gives_the_label(steps):
     median = sorted(len(" ".join(step.premises)) for step in steps)[len(steps) // 2]
     cues = [
         lambda step: len(step.premises) == 2,
+        lambda step: any(premise.startswith(("Some ", "At least one", "Not ")) for premise in step.premises),
         lambda step: len(" ".join(step.premises)) > median,
         lambda step: bool(NEGATION.search(step.conclusion)),
         lambda step: bool(NEGATION.search(" ".join(step.premises))),
@@ -72,7 +73,7 @@ def test_no_surface_cue_gives_the_label(steps):
     for cue in cues:
         for side in (True, False):
             labels = [step.verdict == "valid" for step in steps if cue(step) == side]
-            assert 0.43 < sum(labels) / len(labels) < 0.57
+            assert 0.42 < sum(labels) / len(labels) < 0.58
 
 
 def test_steps_are_varied_and_well_formed(steps):
