@@ -1,7 +1,8 @@
 """What follows from some formulas, decided by Z3."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cache
 
@@ -68,6 +69,60 @@ def needed(premises: Sequence[Formula], conclusion: Formula) -> list[int] | None
     return conflict(premises, [Not(conclusion)])
 
 
+class Theory:
+    """Formulas that Z3 has read once, for many questions about which of them can be true together."""
+
+    def __init__(self, solver: z3.Solver, count: int) -> None:
+        self._solver = solver
+        self._switches = [_switch(position) for position in range(count)]
+
+    def consistent(self, positions: Iterable[int]) -> bool | None:
+        switches = [self._switches[position].ast for position in positions]
+        # Solver.check would spend longer on checking the sorts of its arguments than on the question.
+        array = (z3.Ast * len(switches))(*switches)
+        result = z3.Z3_solver_check_assumptions(
+            self._solver.ctx.ref(), self._solver.solver, len(array), array
+        )
+        return None if result == z3.Z3_L_UNDEF else result == z3.Z3_L_TRUE
+
+    def conflict(self, positions: Sequence[int], given: Sequence[int] = ()) -> list[int] | None:
+        """Some of `positions` that cannot be true along with `given`, none of which can be spared."""
+        if self.consistent([*positions, *given]) is not False:
+            return None
+        if len(positions) > 3:
+            core = {switch.get_id() for switch in self._solver.unsat_core()}
+            positions = [position for position in positions if self._switches[position].get_id() in core]
+        return self.shrunk(positions, given)
+
+    def shrunk(self, positions: Sequence[int], given: Sequence[int] = ()) -> list[int]:
+        """A conflict without the members that it can spare. The earlier ones are let go first."""
+        kept = list(positions)
+        for position in positions:
+            rest = [other for other in kept if other != position]
+            if self.consistent([*rest, *given]) is False:
+                kept = rest
+        return kept
+
+
+@contextmanager
+def theory(formulas: Sequence[Formula], background: Sequence[Formula] = ()) -> Iterator[Theory]:
+    """The background holds in every question. Ask the solver nothing else until the block ends."""
+    text = _Script().of(background, formulas)
+    with _lock:
+        solver = _solver()
+        solver.push()
+        try:
+            solver.add(z3.parse_smt2_string(text))
+            yield Theory(solver, len(formulas))
+        finally:
+            solver.pop()
+
+
+@cache
+def _switch(position: int) -> z3.BoolRef:
+    return z3.Bool(f"on{position}")
+
+
 @cache
 def _solver() -> z3.Solver:
     solver = z3.SimpleSolver()
@@ -85,8 +140,12 @@ class _Script:
         self._symbols: dict[tuple[str, int, str], str] = {}
         self._variables: dict[Variable, str] = {}
 
-    def of(self, formulas: Sequence[Formula]) -> str:
+    def of(self, formulas: Sequence[Formula], switched: Sequence[Formula] = ()) -> str:
         claims = [f"(assert {self._formula(formula)})" for formula in formulas]
+        claims += [
+            f"(declare-const on{position} Bool)(assert (=> on{position} {self._formula(formula)}))"
+            for position, formula in enumerate(switched)
+        ]
         declarations = [
             f"(declare-fun {symbol} ({' Thing' * arity}) {sort})"
             for (_, arity, sort), symbol in self._symbols.items()

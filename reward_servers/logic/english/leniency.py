@@ -1,0 +1,65 @@
+"""The most generous reading of a step. What fails even then is a fallacy."""
+
+from fractions import Fraction
+
+from entailment.formal.formula import Atom, Comparison, Exists, ForAll, Formula, Measure, Not, Variable
+from entailment.formal.solver import consistent
+from entailment.formal.structure import Leaf, renamed, rewritten
+from reward_servers.logic.english.amounts import UNITS
+from reward_servers.logic.english.argument import Argument
+from reward_servers.logic.english.scales import aligned
+from reward_servers.logic.english.symbols import PERSON, Predicate, Role
+from reward_servers.logic.english.tenses import tenseless
+
+X = Variable("x")
+
+
+def may_follow(argument: Argument) -> bool:
+    """Whether the conclusion follows once tense is ignored, "either" excludes, and no kind is empty."""
+    readings = argument.readings
+    predicates = [name for reading in readings for name in reading.predicates.values()]
+    strongest = [*(reading.strongest for reading in readings[:-1]), Not(readings[-1].formula)]
+    stated = [
+        rewritten(formula, _in_whole_numbers)
+        for formula in aligned([renamed(each, tenseless) for each in strongest])
+    ]
+    granted: list[Formula] = [ForAll(X, Atom(PERSON, (X,)))] if PERSON in predicates else []
+    if _says_that_some(readings[-1].formula) or _has_open_condition(argument):
+        nouns = {tenseless(name) for name in predicates if name.role is Role.NOUN and "_" not in name.key}
+        granted += [Exists(X, Atom(noun, (X,))) for noun in sorted(nouns)]
+    if not granted and stated == [*argument.premises, Not(argument.conclusion)]:
+        return False
+    return (
+        consistent([*stated, *granted, *(renamed(each, tenseless) for each in argument.background)])
+        is not True
+    )
+
+
+def _says_that_some(formula: Formula) -> bool:
+    return isinstance(formula, Exists) or (isinstance(formula, Not) and isinstance(formula.body, ForAll))
+
+
+def _has_open_condition(argument: Argument) -> bool:
+    """As in "if a guest smokes, the alarm rings", which "a guest smokes" is meant to set off."""
+    return any(
+        reading.words[0] != "every"
+        and not {"if", "when", "unless"}.isdisjoint(reading.words)
+        and reading.names
+        for reading in argument.readings
+    )
+
+
+def _in_whole_numbers(leaf: Leaf) -> Formula:
+    """Of things that are counted, more than two is at least three."""
+    if not (
+        isinstance(leaf, Comparison) and isinstance(leaf.left, Measure) and isinstance(leaf.right, Fraction)
+    ):
+        return leaf
+    name = leaf.left.name
+    unit = next((word[1:] for word in getattr(name, "key", ()) if word.startswith("#")), "")
+    is_count = isinstance(name, Predicate) and (name.role is Role.TIME or (unit and unit not in UNITS))
+    if not is_count or leaf.right.denominator != 1 or leaf.operator not in ("<", ">"):
+        return leaf
+    if leaf.operator == ">":
+        return Comparison(leaf.left, ">=", leaf.right + 1)
+    return Comparison(leaf.left, "<=", leaf.right - 1)

@@ -1,0 +1,124 @@
+"""From a sentence as typed to the words that the grammar reads."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from reward_servers.logic.english.amounts import UNITS, amount_at, is_numeral
+from reward_servers.logic.english.dates import time_at
+from reward_servers.logic.english.lexicon import is_known, is_surely_verb, looks_plural, singular, verb_of
+from reward_servers.logic.english.symbols import Words
+from reward_servers.logic.words import tokens
+
+_BEFORE_TOKENS = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        (r"(?<![a-z])([ap])\s?\.\s?m\b\.?", r"\1m"),
+        (r"\b(mr|mrs|ms|dr|prof|st)\s?\.", r"\1 "),
+        (rf"(?<=\d)({'|'.join(filter(str.isalpha, UNITS))}|[ap]m)\b", r" \1"),
+        (r"(?<!\w)[−–](?=\d)", "-"),
+        (r"(?<![\w.])\.(?=\d)", "0."),
+        (r"(?<=s)['’](?=\s)", "'s"),
+    )
+]
+_OPENER = re.compile(
+    r"^(?:(?:therefore|thus|hence|so(?! (?:long|many|much|few|little|far)\b)|consequently|accordingly|moreover"
+    r"|furthermore|besides(?= ,)|also|plus|however|but|and|yet|indeed|finally|in addition(?! to)|in conclusion"
+    r"|as a result(?! of)|in consequence(?! of)|in fact|of course|clearly|obviously|necessarily|all in all"
+    r"|to begin with|to start with|first of all|what is more|all this entails that|it (?:follows|is true"
+    r"|is the case) that|(?:we|one) (?:can |may )?conclude(?: that)?|this (?:means|implies|shows) that"
+    r"|(?:first|second|third|next|now|then|lastly)(?:ly)?(?= ,)"
+    r"|(?:(?:first|second|third|fourth|major|minor) )?(?:premise|conclusion|fact|rule)(?: \d+)? :)"
+    r"(?: [,:])? )+"
+)
+_SAME_MEANING = [
+    (re.compile(rf"(?<!\S)(?:{pattern})(?!\S)"), replacement)
+    for pattern, replacement in (
+        (r"no one|no-one", "nobody"),
+        (r"each and every|every single|every one of the|each of the", "every"),
+        (r"^(all|some|none) of the", r"\1"),
+        (r"^none(?! who| that| of| but)|not a single|^not one(?! of)", "no"),
+        (r"^none but|^nobody but|^nobody except|^nothing but", "only"),
+        (r"^at least one(?! of)", "some"),
+        (r"he or she|she or he", "they"),
+        (r"his or her|her or his", "their"),
+        (r"per cent", "percent"),
+        (
+            r"(?:if|when) (?:, )?and only (?:if|when)(?: ,)?|exactly (?:if|when)|precisely when|just in case",
+            "iff",
+        ),
+        (
+            r"provided that|providing that|(?:as|so) long as|on (?:the )?condition that|in the event that",
+            "if",
+        ),
+        (r"whenever|every time(?: that)?|any time(?: that)?|^provided", "if"),
+        (r"provided(?= (?:it|they|he|she) )", "if"),
+        (r"only when", "only if"),
+        (r"except (?:if|when)", "unless"),
+        (r"or else", "or"),
+        (r"and / or", "or"),
+        (r"(is|are|and|then|they|it|he|she|may|can|must|will) also", r"\1"),
+        (r"(is|are) (?:therefore|thus|necessarily)", r"\1"),
+        (r"(?:, )?(?:too|as well)$", ""),
+        (r"(?:is|are) (?:allowed|permitted) to", "may"),
+        (r"(?:is|are) not (?:allowed|permitted) to", "may not"),
+        (r"(?:is|are) (?:required|obliged) to", "must"),
+        (r"(?:is|are) able to", "can"),
+        (r"(?:is|are) (?:unable|not able) to", "can not"),
+        (r"(over|under|above|below|at least) the age of", r"aged \1"),
+        (r"(is|are|was|were|not) (?:located|situated) (?:in|within|inside)", r"\1 in"),
+        (r"lies (?:in|within)", "is in"),
+        (r"(is|are|not) a part of", r"\1 part of"),
+        (r"to the (north|south|east|west|left|right) of", r"\1 of"),
+    )
+]
+
+
+@lru_cache(maxsize=1 << 14)
+def plain_words(sentence: str) -> Words:
+    """Tokens without the opener and the final stop. An amount or a time is one word."""
+    for pattern, replacement in _BEFORE_TOKENS:
+        sentence = pattern.sub(replacement, sentence)
+    text = _OPENER.sub("", " ".join(tokens(sentence)).rstrip(" .!"))
+    for pattern, replacement in _SAME_MEANING:
+        text = pattern.sub(replacement, text)
+    return _with_ranges(tuple(text.split()))
+
+
+def _with_ranges(words: Words) -> Words:
+    if not any(is_numeral(word) or word in ("noon", "midday") for word in words):
+        return words
+    fused, at = [], 0
+    while at < len(words):
+        word, at = time_at(words, at) or amount_at(words, at) or (words[at], at + 1)
+        fused.append(word)
+    return tuple(fused)
+
+
+def plurals(sentences: Sequence[Words]) -> frozenset[str]:
+    """The plural nouns. Spelling cannot tell "Ines" from "wugs", so agreement anywhere in the step decides."""
+    evidence = [_number_evidence(words) for words in sentences]
+    likely, sure, single = (frozenset().union(*(each[part] for each in evidence)) for part in range(3))
+    counted = frozenset().union(*(each[3] for each in evidence))
+    unknown = {word for words in sentences for word in words if word.endswith("s") and not is_known(word)}
+    return (likely - single) | sure | {word for word in unknown - single if singular(word) in counted}
+
+
+@lru_cache(maxsize=1 << 14)
+def _number_evidence(words: Words) -> tuple[set[str], set[str], set[str], set[str]]:
+    """Words that look plural, that surely are, that surely are not, and that follow "a" or "every"."""
+    sure, single, counted = set(), set(), set()
+    for before, word, after in zip(("", *words), words, (*words[1:], "."), strict=False):
+        if before in ("a", "an", "every", "each"):
+            counted.add(word)
+        if not word.endswith("s") or is_known(word):
+            continue
+        is_subject = before in ("", "if", "then", ",", "that", "unless", "only", "no", "some")
+        third_person = after in ("is", "was", "has", "does") or (
+            is_surely_verb(after) and verb_of(after, "VBZ")
+        )
+        if word in counted or (is_subject and third_person):
+            single.add(word)
+        elif before == "all" or (is_subject and after in ("are", "were", "have", "do")):
+            sure.add(word)
+    return set(filter(looks_plural, words)), sure, single, counted

@@ -1,0 +1,303 @@
+"""Whole statements: denials, conditionals and lists of clauses."""
+
+import re
+from dataclasses import replace
+
+from entailment.formal.formula import And, Atom, ForAll, Formula, Implies, Variable, denial
+from entailment.formal.structure import all_of
+from reward_servers.logic.english import clauses, verb_phrases
+from reward_servers.logic.english.amounts import phrase_at, phrases
+from reward_servers.logic.english.coordination import coordination, reports, trimmed
+from reward_servers.logic.english.lexicon import inflected, is_known, verb_of
+from reward_servers.logic.english.scope import Scope
+from reward_servers.logic.english.symbols import BE, Predicate, Range, Role, Unread, Words
+from reward_servers.logic.english.verbs import main_verb, opens_verb_phrase
+from reward_servers.logic.english.vocabulary import (
+    DETERMINERS,
+    FINITE_AUXILIARIES,
+    GRAMMAR,
+    HEDGES,
+    PERSONS,
+    PRONOUNS,
+    RELATIVES,
+    SUBJECT_PRONOUNS,
+    SUBORDINATORS,
+    THINGS,
+)
+from reward_servers.logic.words import base_form
+
+_DENIALS = phrases({True: "it is false that, it is untrue that, it is not true that"})
+_DENIALS[("it", "is", "not", "the", "case", "that")] = True
+_LINKS = phrases({"if": "if, when", "only if": "only if", "iff": "iff", "unless": "unless"})
+_CONDITIONS = {
+    re.compile(pattern): link
+    for pattern, link in (
+        (r"(?:is )?(?:both )?(?:a )?necessary and sufficient (?:condition )?(?:for|to)", "iff"),
+        (r"(?:is (?:a )?(?:sufficient|enough)(?: condition)?|suffices) (?:for|to)", "if"),
+        (r"guarantees|implies|entails|ensures|means", "if"),
+        (r"is (?:a )?(?:necessary|required|prerequisite|requirement)(?: condition)? (?:for|to)", "only if"),
+        (r"requires", "if"),
+    )
+}
+_INDEFINITE = frozenset({"a", "any", "some"})
+
+
+def statement(words: Words, scope: Scope) -> Formula:
+    """A part that cannot be analysed is opaque, unless it speaks of a variable of the rule around it."""
+    words = trimmed(words)
+    saved = replace(scope, referents=list(scope.referents), bound=scope.bound and list(scope.bound))
+    try:
+        if not words:
+            raise Unread
+        return _analysed(words, scope)
+    except Unread:
+        if scope.bound is not None:
+            del scope.bound[len(saved.bound or ()) :]
+        if not words or (saved.referents and not PRONOUNS.isdisjoint(words)):
+            raise
+        if any(each.noun in words for each in saved.referents):
+            raise
+        if saved.binding and not PRONOUNS.isdisjoint(scope.ahead):
+            raise  # A later pronoun may point into it.
+        scope.referents, scope.is_hypothetical = saved.referents, saved.is_hypothetical
+        return opaque(words)
+
+
+def opaque(words: Words) -> Atom:
+    """The statement as one atom of its words, without articles, agreement and most punctuation."""
+    kept = []
+    for word, after in zip(words, (*words[1:], ""), strict=False):
+        is_article = (
+            word in ("a", "an", "the")
+            and after not in ("few", "little", "")
+            and after not in FINITE_AUXILIARIES
+        )
+        if not is_article and (word != "," or after in RELATIVES):
+            kept.append(word.key if isinstance(word, Range) else base_form(word) if is_known(word) else word)
+    return Atom(Predicate(BE, (f"“{' '.join(kept)}”",), words, Role.STATEMENT, loose=True))
+
+
+def _analysed(words: Words, scope: Scope) -> Formula:
+    if "?" in words or ":" in words:
+        raise Unread
+    if not {".", ";"}.isdisjoint(words):
+        return _sentences(words, scope)
+    for phrase in _DENIALS:
+        if words[: len(phrase)] == phrase:
+            return _denied(words[len(phrase) :], scope)
+    if found := _conditional(words, scope) or _condition_named(words, scope):
+        return found
+    if listed := coordination(words, lambda left, right: _divides(left, right, scope)):
+        if listed.joint != "and":
+            scope.binding = frozenset()
+        return listed.of([statement(part, scope) for part in listed.parts], scope)
+    return clauses.simple_clause(words, scope)
+
+
+def _sentences(words: Words, scope: Scope) -> Formula:
+    at = next(at for at, word in enumerate(words) if word in (".", ";"))
+    parts = words[:at], words[at + 1 :]
+    if (
+        reports(words)
+        or not all(_is_clause(part, scope) for part in parts)
+        or not PRONOUNS.isdisjoint(parts[1])
+    ):
+        raise Unread
+    if parts[1][0] in ("otherwise", "or", "this", "that"):
+        raise Unread
+    return all_of(statement(part, scope) for part in parts)
+
+
+def _denied(words: Words, scope: Scope) -> Formula:
+    if any(words[at : at + 2] in ((",", "and"), (",", "but")) for at in range(len(words))):
+        raise Unread  # The denial may end at the comma.
+    binding, scope.binding = scope.binding, frozenset()
+    formula = denial(statement(words, scope))
+    scope.binding = binding
+    return formula
+
+
+def _is_clause(words: Words, scope: Scope) -> bool:
+    return len(words) > 1 and (words[0] == "there" or main_verb(words, scope.plurals) is not None)
+
+
+def _divides(left: Words, right: Words, scope: Scope) -> bool:
+    """Whether a joint stands between two clauses, rather than inside one."""
+    if not _is_clause(left, scope) or not (SUBORDINATORS - {"before", "after", "as"}).isdisjoint(left):
+        return False
+    end = next((at for at, word in enumerate(right) if word in ("and", "or", "but", "nor")), len(right))
+    right = right[:end]
+    if not _is_clause(right, scope) or right[0] in FINITE_AUXILIARIES or right[0] == "not":
+        return False
+    if right[0] in GRAMMAR:
+        return right[0] in DETERMINERS | SUBJECT_PRONOUNS | PERSONS | THINGS | {"there", "only"}
+    at = main_verb(right, scope.plurals) or 0
+    is_sure = right[at] in FINITE_AUXILIARIES or opens_verb_phrase(right[at:], None)
+    return (is_sure and (at == 1 or not opens_verb_phrase(right, None))) or (
+        len(right) == 2
+        and right[0] not in scope.plurals
+        and not opens_verb_phrase(right, None)
+        and len(left) <= 3
+    )
+
+
+def _conditional(words: Words, scope: Scope) -> Formula | None:
+    link, start = phrase_at(words, 0, _LINKS)
+    if link:
+        condition, main = _halves(words[start:], scope)
+        if link == "only if":
+            main = _uninverted(main, scope)
+        return _rule(link, condition, main, scope, condition_first=True)
+    for at in range(2, len(words) - 2):
+        link, end = phrase_at(words, at, _LINKS)
+        if link is None:
+            continue
+        main, condition = trimmed(words[:at]), words[end:]
+        if reports(main) or main[-1] in ("even", "as", "and", "or", "but", "not") or main[-1] in HEDGES:
+            raise Unread
+        if (
+            not _is_clause(main, scope)
+            or not _is_clause(condition, scope)
+            or "to" in main[-3:-1]
+            and words[at] == "when"
+        ):
+            raise Unread
+        if coordination(main, lambda left, right: _divides(left, right, scope)):
+            raise Unread  # The condition may govern the last clause or all of them.
+        if words[at] == "when" and any(
+            verb_of(word, "VBD") not in (None, word) for word in main[1:3] if word != "is"
+        ):
+            if not {"is", "are"} & set(main):
+                raise Unread  # In the past, "when" tells of one occasion.
+        return _rule(link, condition, main, scope, condition_first=False)
+    return None
+
+
+def _halves(words: Words, scope: Scope) -> tuple[Words, Words]:
+    """The condition, and the main clause after it."""
+    if "then" in words:
+        at = words.index("then")
+        return trimmed(words[:at]), words[at + 1 :]
+    commas = [
+        at
+        for at, word in enumerate(words[:-1])
+        if word == "," and words[at + 1] not in ("and", "or", "but", "which", "who")
+    ]
+    openers = [at for at, word in enumerate(words) if word in SUBJECT_PRONOUNS or word in ("the", "a", "an")]
+    for places in (commas, [] if commas else openers):
+        fitting = [
+            at
+            for at in places
+            if _is_clause(words[:at], scope)
+            and _is_clause(rest := trimmed(words[at:]), scope)
+            and (rest[0] not in FINITE_AUXILIARIES or len(commas) == 1)
+            and words[at - 1] not in GRAMMAR - PRONOUNS
+        ]
+        # In "if A, B and C, D" the list goes on until its "and" has come.
+        closed = [at for at in fitting if not {"and", "or"}.isdisjoint(words[:at])]
+        if len(fitting) == 1 or (len(closed) == 1 and closed[0] == fitting[-1]):
+            return words[: fitting[-1]], trimmed(words[fitting[-1] :])
+    raise Unread
+
+
+def _uninverted(words: Words, scope: Scope) -> Words:
+    """ "Does the gate open", as it stands after "only if", in its usual order."""
+    if not words or words[0] not in FINITE_AUXILIARIES:
+        return words
+    size = 3 if words[1:2] in (("the",), ("a",), ("an",)) else 2
+    if len(words) <= size:
+        raise Unread
+    if words[0] in ("does", "do", "did") and words[size] != "not":
+        tag = {"does": "VBZ", "do": "VB", "did": "VBD"}[words[0]]
+        return (*words[1:size], inflected(words[size], tag)[0], *words[size + 1 :])
+    return (*words[1:size], words[0], *words[size:])
+
+
+def _rule(link: str, condition: Words, main: Words, scope: Scope, condition_first: bool) -> Formula:
+    if scope.bound is not None or "otherwise" in main or not HEDGES.isdisjoint(main):
+        raise Unread
+    first, second = (condition, main) if condition_first else (main, condition)
+    whole = (*first, *second)
+    scope.recalled = frozenset(
+        noun
+        for at, noun in enumerate(whole[1:], 1)
+        if not {"a", "an"}.isdisjoint(whole[max(0, at - 2) : at])
+        and any(
+            whole[later : later + 2] in (("the", noun), ("that", noun)) for later in range(at, len(whole))
+        )
+    )
+    points_back = bool(scope.recalled) or not PRONOUNS.isdisjoint(second)
+    is_denied = not condition_first and points_back and first[0] in ("no", "nobody", "nothing")
+    if is_denied:  # "No one enters unless they pay" says of anyone that they do not enter.
+        first = ({"no": "any", "nobody": "anybody", "nothing": "anything"}[first[0]], *first[1:])
+    binding = _INDEFINITE if condition_first and link == "if" else frozenset()
+    if points_back:
+        binding = _INDEFINITE | {"bare"} | (set() if condition_first else {"every"})
+        if not condition_first and first[0] == "some":
+            raise Unread
+    scope.bound, scope.binding, scope.ahead, scope.is_hypothetical = [], binding, second, True
+    try:
+        one = statement(first, scope)
+        scope.binding, scope.ahead = _INDEFINITE if link == "if" and not condition_first else frozenset(), ()
+        if (
+            points_back
+            and not scope.referents
+            and not {"it", "you"} & set(second)
+            and not PRONOUNS.isdisjoint(second)
+        ):
+            scope.is_loose = True
+        other = statement(second, scope)
+        bound = scope.bound
+    finally:
+        scope.bound, scope.binding, scope.ahead, scope.is_hypothetical = None, frozenset(), (), False
+    given, claimed = (one, other) if condition_first else (other, denial(one) if is_denied else one)
+    restrictions = [each.restriction for each in bound if each.restriction is not None]
+    rule = _linked(link, given, claimed, restrictions)
+    for referent in reversed(bound):
+        assert isinstance(referent.term, Variable)
+        rule = ForAll(referent.term, rule)
+    scope.referents = [each for each in scope.referents if each not in bound]
+    return rule
+
+
+def _linked(link: str, given: Formula, claimed: Formula, restrictions: list[Formula]) -> Formula:
+    def implies(condition: Formula, consequence: Formula) -> Formula:
+        return Implies(all_of([*restrictions, condition]), consequence)
+
+    if link == "iff":
+        return And((implies(given, claimed), implies(claimed, given)))
+    if link == "only if":
+        return implies(claimed, given)
+    return implies(denial(given) if link == "unless" else given, claimed)
+
+
+def _condition_named(words: Words, scope: Scope) -> Formula | None:
+    """ "Being a square is sufficient for being a rectangle", and "to vote, one must be a citizen"."""
+    if not (words[0] == "to" or (words[0].endswith("ing") and verb_of(words[0], "VBG")) or words[0] == "not"):
+        return None
+    for at in range(1, len(words) - 1):
+        for end in range(min(len(words) - 1, at + 8), at, -1):
+            joint = " ".join(words[at:end])
+            link = next((link for pattern, link in _CONDITIONS.items() if pattern.fullmatch(joint)), None)
+            if link is None:
+                continue
+            sides = [_as_finite(words[:at]), _as_finite(words[end - (words[end - 1] == "to") :])]
+            variable = scope.variable()
+            given, claimed = (verb_phrases.verb_phrase(side, variable, scope, False) for side in sides)
+            return ForAll(variable, _linked(link, given, claimed, []))
+    return None
+
+
+def _as_finite(words: Words) -> Words:
+    """ "Being red" and "to be red" as "is red"."""
+    negated = words[0] == "not"
+    words = trimmed(words[negated:])
+    if words[:1] == ("to",) and len(words) > 1:
+        lemma, rest = verb_of(words[1], "VB") or verb_of(words[1], "VBG"), words[2:]
+    else:
+        lemma, rest = verb_of(words[0], "VBG") if words else None, words[1:]
+    if lemma is None:
+        raise Unread
+    if lemma == "be":
+        return ("is", *(("not",) if negated else ()), *rest)
+    return ("does", "not", lemma, *rest) if negated else (inflected(lemma, "VBZ")[0], *rest)
