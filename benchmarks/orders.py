@@ -5,34 +5,40 @@ A greedy tree can turn on the order of the facts, which adds about as much noise
 
 import argparse
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 from actors.rollout import greedy
+from actors.stopping import stop_rule
 from configs.loading import load_config
 from configs.schema import Config
 from entailment.metrics import Metrics
-from modeling.hardware import Hardware
 from modeling.manifest import model_folder
 from modeling.memory import keep_heap
-from policy.storage import load_policy
+from policy.storage import load_for_inference
+from reward_servers.models.loading import LocalModels
 from treeward.commands.score import load_similarity
 from treeward.reports.metric_tables import Heading, metric_table
 from treeward.reports.table import markdown
+from treeward.runs.outcome import checkpoint_in, with_checkpoint
 from treeward.training.results import score_proofs
 
 TASKS, ORDERS = (1, 2), 3
 
 
-def measured(model: str, config: Config) -> dict[int, list[Metrics]]:
+def measured(model: Path, config: Config) -> dict[int, list[Metrics]]:
     """For each task, each problem's mean over the orders."""
-    hardware, rng = Hardware.choose(config.policy.device, config.policy.precision), Random(config.seed)
-    policy = load_policy(model_folder(model, "model", "policy"), hardware).for_inference()
+    policy, rng = (
+        load_for_inference(model, config.policy.device, config.policy.precision),
+        Random(config.seed),
+    )
+    stop = stop_rule(config.rollout, LocalModels(config.models))
     similarity, results = load_similarity(config.scoring), {}
     for task in TASKS:
         split, scores = replace(config.data, task=task).load(config.data.split), []
         for _ in range(ORDERS):
             problems = [problem.shuffled(rng) for problem in split.problems]
-            trees = greedy(policy, [problem.start for problem in problems], config.rollout)
+            trees = greedy(policy, [problem.start for problem in problems], config.rollout, stop)
             proofs = [problem.proof(tree.pruned()) for problem, tree in zip(problems, trees, strict=True)]
             scores.append(score_proofs(proofs, split, similarity))
         results[task] = list(map(Metrics.mean, zip(*scores, strict=True)))
@@ -46,7 +52,11 @@ def main() -> None:
     args = parser.parse_intermixed_args()
     config = load_config(["data=entailmentbank", *args.overrides])
     keep_heap()
-    results = {model: measured(model, config) for model in args.model}
+    folders = {model: model_folder(model, "--model", "policy") for model in args.model}
+    results = {
+        with_checkpoint(model, checkpoint_in(folder)): measured(folder, config)
+        for model, folder in folders.items()
+    }
     heading = Heading.of(config.data.load(config.data.split), config.scoring.similarity)
     tables = [
         metric_table(replace(heading, task=task), {model: own[task] for model, own in results.items()})

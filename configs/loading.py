@@ -1,10 +1,11 @@
 """From Hydra's overrides to checked dataclasses."""
 
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from hydra import compose, initialize_config_module
 from hydra.core.config_store import ConfigStore
@@ -15,6 +16,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from actors.rewards.base import Reward
+from configs.fields import flattened
 from configs.schema import Config
 from entailment.errors import InputError, require
 from search.base import Search
@@ -26,6 +28,11 @@ ConfigStore.instance().store("schema", Config)
 OmegaConf.register_new_resolver(
     "by_task", lambda task, *values: values[min(task, len(values)) - 1], replace=True
 )
+
+
+class Override(NamedTuple):
+    key: str
+    value: Any
 
 
 def load_config(overrides: Sequence[str]) -> Config:
@@ -42,6 +49,8 @@ def sweep(overrides: Sequence[str], multirun: bool = True) -> list[list[str]]:
     An experiment may bring a sweep of its own, for the keys that the overrides leave open.
     """
     runs, taken = [], set(map(key_of, overrides))
+    for key in taken:
+        require(not key.startswith(("hydra.", "hydra/")), f"{key} has no effect. Results go to run_dir.")
     with _explaining():
         for own in _combinations(overrides) if multirun else [list(overrides)]:
             preset = _composed(own, True).hydra.sweeper.params if "experiment" in taken else None
@@ -52,6 +61,19 @@ def sweep(overrides: Sequence[str], multirun: bool = True) -> list[list[str]]:
 
 def key_of(override: str) -> str:
     return override.lstrip("+~").partition("=")[0]
+
+
+def parsed(override: str) -> Override:
+    """Equal for every spelling of one value: `1e-5` and `0.00001`, or a path with and without a last `/`."""
+    with _explaining():
+        value = OverridesParser.create().parse_overrides([override])[0].value()
+    return Override(key_of(override), os.path.normpath(value) if value and isinstance(value, str) else value)
+
+
+def copies_of(key: str, overrides: Sequence[str]) -> list[str]:
+    """The settings that take their value from this one, by an interpolation such as `${ppo.rate}`."""
+    unresolved = flattened(cast(dict[str, Any], OmegaConf.to_container(_composed(overrides))))
+    return [name for name, value in unresolved.items() if f"${{{key}}}" in str(value)]
 
 
 def _composed(overrides: Sequence[str], with_hydra: bool = False) -> DictConfig:

@@ -4,9 +4,7 @@ import pytest
 
 import configs
 from configs.loading import build_reward, load_config, sweep
-from entailment.errors import InputError
 from treeward.cli import main
-from treeward.runs.folder import open_run
 
 PRESETS = [f"{path.parent.name}={path.stem}" for path in Path(configs.__file__).parent.glob("*/*.yaml")]
 
@@ -45,6 +43,11 @@ def test_the_papers_settings():
         ("policy.model=./absent", "policy.model: absent/config.json does not exist"),
         ("policy.folder=absent", "not a Treeward model folder"),
         ("models.relation=absent", "not a Treeward model folder"),
+        ("run_dir=s3://bucket/run", "s3://bucket/run is a URL"),
+        ("run_dir=file:///tmp/run", "is a URL"),
+        ("run_dir=dbfs:/runs", "is a URL"),
+        ("run_dir=simplecache::gs://bucket", "is a URL"),
+        ("hydra.run.dir=elsewhere", "Results go to run_dir"),
         ("seed=0,1", "multirun"),
         ("reward=null", "Config group"),
         ("data.root=copy (2)", "quote"),
@@ -62,36 +65,3 @@ def test_a_sweep_is_every_combination():
     assert sweep(["seed=0,1", "data.task=2", "reward=nli,fixed"]) == [
         [f"seed={seed}", "data.task=2", f"reward={reward}"] for seed in "01" for reward in ("nli", "fixed")
     ]
-
-
-def folder_of(*overrides, data=()):
-    with open_run("train", load_config(overrides), ("data", "policy", "ppo", "cluster"), data) as folder:
-        return folder
-
-
-def test_the_default_folder_follows_the_settings_and_the_data(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert folder_of() == folder_of("cluster.actor_threads=1") != folder_of("seed=1")
-    (data := tmp_path / "train.jsonl").write_text("a")
-    first = folder_of(data=[data])
-    data.write_text("b")
-    assert folder_of(data=[data]) != first
-    (model := tmp_path / "model").mkdir()
-    first = folder_of("policy.folder=model")
-    data.rename(model / "weights")
-    assert folder_of("policy.folder=model") != first
-
-
-def test_a_run_is_never_overwritten(tmp_path):
-    folder_of(f"run_dir={tmp_path}/run", "ppo.clip=2")  # a mistake that trained nothing is forgotten
-    (folder_of(f"run_dir={tmp_path}/run") / "history.jsonl").touch()
-    folder_of(f"run_dir={tmp_path}/run", "data.split=test")
-    with pytest.raises(InputError, match=r"ppo\.clip was 0\.2 and is now 0\.1"):
-        folder_of(f"run_dir={tmp_path}/run", "ppo.clip=0.1")
-    with pytest.raises(InputError, match="holds other files"):
-        folder_of(f"run_dir={tmp_path}")
-    with (
-        open_run("train", load_config([f"run_dir={tmp_path}/busy"]), ()),
-        pytest.raises(InputError, match="Another process"),
-    ):
-        folder_of(f"run_dir={tmp_path}/busy")

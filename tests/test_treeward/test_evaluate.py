@@ -37,11 +37,16 @@ def root(tmp_path_factory):
 def models(root, tiny_t5, tiny_albert, tmp_path_factory):
     runs = tmp_path_factory.mktemp("runs")
     for part, settings in {
-        "policy": [f"policy.model={tiny_t5}", "policy.tune_embeddings=true", "warm_start.rate=1e-2"],
+        "policy": [
+            f"policy.model={tiny_t5}",
+            "policy.tune_embeddings=true",
+            "warm_start.rate=1e-2",
+            "scoring.traces=0",
+        ],
         "controller": [f"controller.model={tiny_albert}", f"model={runs / 'policy/model'}"],
         "retriever": [f"retriever.model={tiny_albert}", f"data.corpus={root / 'corpus.txt'}"],
     }.items():
-        data = [f"data.root={root}", "data.task=2", "data.limit=48", "scoring.traces=0"]
+        data = [f"data.root={root}", "data.task=2", "data.limit=48"]
         assert main(["fit", part, *data, *settings, f"run_dir={runs / part}"]) == 0
     return {part: runs / part / "model" for part in ("policy", "controller", "retriever")}
 

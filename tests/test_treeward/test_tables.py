@@ -1,17 +1,13 @@
 import csv
 import json
 
-from configs.loading import load_config
 from entailment.config import SAMPLE, ScoringConfig
 from entailment.dataset import read_split
-from entailment.metrics import Metrics, Score, metrics_json
-from treeward.cli import main
+from entailment.metrics import Metrics, Score
 from treeward.reports.metric_tables import Heading, interval_table, size_table
 from treeward.reports.page import write_report
 from treeward.reports.published import published_table
 from treeward.reports.table import Table
-from treeward.runs.folder import open_run
-from treeward.runs.outcome import write_outcome
 
 RIGHT, WRONG = (Metrics.of(*[Score(value, value)] * 3) for value in (1.0, 0.0))
 DEV = read_split(SAMPLE, 1, "dev")
@@ -58,22 +54,3 @@ def test_published_figures_stand_only_where_they_are_comparable(real_data):
         is published_table(DEV, bleurt, "x", [RIGHT])
         is None
     )
-
-
-def test_a_report_averages_seeds_and_pairs_rows_with_the_baseline(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    for clip, seed, right in ((0.2, 0, 6), (0.2, 1, 8), (0.1, 0, 3)):
-        config = load_config([f"ppo.clip={clip}", f"seed={seed}", "ppo.kl=1"])
-        with open_run("train", config, ["ppo"]) as run:
-            (run / "metrics.json").write_text(metrics_json([RIGHT] * right + [WRONG] * (12 - right)))
-            write_outcome(run, config, DEV)
-    assert main(["report", "runs", "--baseline", "ppo.clip=0.1", "--out", "all", "--json"]) == 0
-    (table,) = json.loads(capsys.readouterr().out)
-    assert [(row["row"], round(row["Steps F1"], 1)) for row in table["rows"]] == [
-        ("ppo.clip=0.1", 25),
-        ("ppo.clip=0.2", 58.3),
-    ]
-    notes = "\n".join(table["notes"])
-    assert "ppo.clip=0.2, less ppo.clip=0.1: +33.3 (+" in notes and "11.8 over 2 seeds" in notes
-    assert "ppo.clip=0.2" in (tmp_path / "all/report.html").read_text()
-    assert main(["report", "all"]) == main(["report", "runs", "--out", str(run)]) == 1

@@ -1,92 +1,89 @@
 """`treeward fit PART`: supervised training of one model, in this process."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from pathlib import Path
 
-from configs.schema import Config
+from configs.job import Job
 from entailment.coverage import coverage
+from entailment.reading.steps import read_steps
 from entailment.textfile import write_whole
 from modeling.manifest import model_folder
 from treeward.commands.score import load_similarity
 from treeward.console import note
-from treeward.runs.folder import HARDWARE, open_run
+from treeward.reports.metric_tables import update_name
+from treeward.runs.folder import open_run
+from treeward.runs.splits import RETRIEVAL, keep_results
 from treeward.training.preflight import check_policy
 from treeward.training.results import publish, solve_with
 
 
-def run(part: str, config: Config) -> None:
-    if part in ("relation", "monotonicity"):
-        _fit_classifier(part, config)
-    else:
-        fits = {
-            "policy": _fit_policy,
-            "controller": _fit_controller,
-            "retriever": _fit_retriever,
-            "verifier": _fit_verifier,
-        }
-        fits[part](config)
+def run(job: Job) -> None:
+    fits = {
+        "fit policy": _fit_policy,
+        "fit controller": _fit_controller,
+        "fit retriever": _fit_retriever,
+        "fit verifier": _fit_verifier,
+        "fit relation": _fit_classifier,
+        "fit monotonicity": _fit_classifier,
+    }
+    fits[job.command](job)
 
 
-def _fit_classifier(part: str, config: Config) -> None:
-    with open_run(f"fit {part}", config, (part, f"{part}_training")) as folder:
+def _fit_classifier(job: Job) -> None:
+    config, part = job.config, job.command.removeprefix("fit ")
+    with open_run(job) as opened:
+        folder = opened.folder
         from treeward.training.stages import fit_classifier
 
         print(json.dumps(fit_classifier(part, config, folder, folder / "model"), indent=2))
         note(f"Use it with models.{part}={folder / 'model'}")
 
 
-def _fit_policy(config: Config) -> None:
+def _fit_policy(job: Job) -> None:
+    config = job.config
     train, final = config.data.load_training(), config.data.load(config.data.split)
-    sections = ("data", "scoring", "policy", "warm_start", "rollout")
     with open_run(
-        "fit policy",
-        config,
-        sections,
-        train.files,
-        check=lambda run: check_policy(config.policy, run / "model"),
-    ) as folder:
-        similarity = load_similarity(config.scoring)
+        job, train.files, check=lambda folder: check_policy(config.policy, folder / "model")
+    ) as opened:
+        folder, similarity = opened.folder, load_similarity(config.scoring)
         from treeward.training.stages import warm_start
 
         warm_start(config, train.problems, final.problems, folder, folder / "model")
-        publish(folder, config, final, similarity, solve_with(folder / "model", final, config))
+        publish(opened, final, similarity, solve_with(folder / "model", final, config), update_name(0), None)
 
 
-def _fit_controller(config: Config) -> None:
-    config = replace(config, model=config.model or "shipped")
+def _fit_controller(job: Job) -> None:
+    config = job.config
     policy, train = model_folder(config.model, "model", "policy"), config.data.load_training()
-    with open_run(
-        "fit controller",
-        config,
-        ("data", "model", "controller", "controller_training", *HARDWARE),
-        train.files,
-    ) as folder:
+    with open_run(job, train.files) as opened:
+        folder = opened.folder
         from treeward.training.stages import fit_controller
 
         fit_controller(config, policy, train.problems, folder, folder / "model")
         note(f"Use it with controller.folder={folder / 'model'}")
 
 
-def _fit_verifier(config: Config) -> None:
-    train = config.data.load_training()
-    with open_run(
-        "fit verifier", config, ("data", "verifier", "verifier_training", *HARDWARE), train.files
-    ) as folder:
-        from treeward.training.stages import fit_verifier
+def _fit_verifier(job: Job) -> None:
+    config = job.config
+    train, files = (
+        config.data.load_training(),
+        [Path(one).expanduser() for one in [config.verifier.steps] if one],
+    )
+    written = [step for path in files for step, row in read_steps(path) if row.get("valid", True)]
+    with open_run(job, [*train.files, *files]) as opened:
+        folder = opened.folder
+        from treeward.training.verifier_stages import fit_verifier
 
-        fit_verifier(config, train.problems, folder, folder / "model")
+        fit_verifier(config, train.problems, written, folder, folder / "model")
         note(f"Use it with treeward prove --verifier {folder / 'model'}")
 
 
-def _fit_retriever(config: Config) -> None:
-    train, final, corpus = (
-        config.data.load_training(),
-        config.data.load(config.data.split),
-        config.data.load_corpus(),
-    )
-    with open_run(
-        "fit retriever", config, ("data", "retriever", "retriever_training", *HARDWARE), train.files, corpus
-    ) as folder:
+def _fit_retriever(job: Job) -> None:
+    config, data = job.config, job.config.data
+    train, final, corpus = data.load_training(), data.load(data.split), data.load_corpus()
+    with open_run(job, train.files, corpus) as opened:
+        folder = opened.folder
         from modeling.hardware import Hardware
         from retrieval.index import Index
         from retrieval.ranking import Ranker
@@ -100,6 +97,7 @@ def _fit_retriever(config: Config) -> None:
             found = Ranker(retriever, Index.of(corpus, retriever)).top(hypotheses, config.retriever.facts)
             figures[name] = asdict(coverage(found, final.gold))
         text = json.dumps({"split": final.name, "facts": config.retriever.facts, **figures}, indent=2)
-        write_whole(folder / "retriever.json", text)
+        write_whole(folder / RETRIEVAL, text)
+        keep_results(folder, final.name)
         print(text)
         note(f"Use it with retriever.folder={folder / 'model'}")

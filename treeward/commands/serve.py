@@ -2,12 +2,12 @@
 
 import logging
 
-from configs.schema import Config
+from configs.job import Job
 from reward_servers.roles import Role
 from reward_servers.serving.server import serve
 
 
-def run(role: str, config: Config) -> None:
+def run(job: Job) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("reward_servers").setLevel(logging.INFO)
-    serve(Role(role), config.models, config.server)
+    serve(Role(job.command.removeprefix("serve ")), job.config.models, job.config.server)

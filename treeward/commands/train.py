@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from actors.rewards.base import Reward
 from cluster.ray_session import prepare_ray
 from cluster.servers.pool import ServerRequest, Servers
-from configs.loading import build_reward
+from configs.job import Job
 from configs.schema import Config
 from entailment.checksum import checksum
 from entailment.errors import require
@@ -17,26 +16,24 @@ from entailment.textfile import write_whole
 from reward_servers.roles import Role
 from reward_servers.serving.client import RewardClient
 from reward_servers.serving.config import ClientConfig
-from reward_servers.serving.endpoints import Endpoints
 from treeward.commands.score import load_similarity
 from treeward.console import note
+from treeward.reports.metric_tables import update_name
 from treeward.runs.folder import open_run
-from treeward.runs.outcome import OUTCOME
+from treeward.runs.splits import OUTCOME
 from treeward.training.evaluations import Evaluations
-from treeward.training.preflight import FITTED, check_policy, check_servers
+from treeward.training.preflight import check_policy, check_servers
 from treeward.training.results import publish, solve_with
 from treeward.training.sharing import Shared
 
-SECTIONS = (
-    *("data", "scoring", "policy", "warm_start", "rollout", "reward", "ppo", "evaluation"),
-    *("cluster", "models", "server", "client"),
-)
 
-
-def run(config: Config, shared: Shared) -> None:
-    address, reward, deployment = prepare_ray(config.cluster.address), build_reward(config), shared.deployment
-    local = [role for role in _roles(config, reward) if not Endpoints(config.client).of(role)]
-    to_fit = [role.value for role in FITTED if role in local and getattr(config.models, role) == "fit"]
+def run(job: Job, shared: Shared) -> None:
+    config, address, local, deployment = (
+        job.config,
+        prepare_ray(job.ray_address),
+        job.local_roles,
+        shared.deployment,
+    )
     train, dev = config.data.load_training(), config.data.load("dev")
     final = config.data.load(config.data.split)
 
@@ -44,9 +41,8 @@ def run(config: Config, shared: Shared) -> None:
         check_policy(config.policy, folder / "warm_start")
         check_servers(config.models, [] if (folder / OUTCOME).exists() else local)
 
-    sections = [*SECTIONS, *to_fit, *(f"{part}_training" for part in to_fit)]
-    with open_run("train", config, sections, [*train.files, *dev.files], check=check) as folder:
-        shared.offer(folder)
+    with open_run(job, [*train.files, *dev.files], check=check) as opened:
+        shared.offer(folder := opened.folder)
         similarity = load_similarity(config.scoring)
         evaluations = Evaluations(folder, dev, similarity)
         finished = evaluations.latest == config.ppo.updates
@@ -54,38 +50,34 @@ def run(config: Config, shared: Shared) -> None:
         if not finished or final.name != "dev":
             deployment.begin(address, config.cluster, config.policy.device, len(local), folder)
         if not finished:
-            _serve(config, local, to_fit, folder, shared)
-            _train(config, reward, local, train.problems, final.problems, evaluations, folder, shared)
+            _serve(job, folder, shared)
+            _train(job, train.problems, final.problems, evaluations, folder, shared)
         if final.name == "dev":
             proofs = evaluations.best.proofs
         else:
             proofs = deployment.on_learner(solve_with, folder / "model", final, config)
-        publish(folder, config, final, similarity, proofs, evaluations.table())
+        publish(opened, final, similarity, proofs, update_name(evaluations.best.update), evaluations.table())
 
 
-def _roles(config: Config, reward: Reward) -> list[Role]:
-    return [*map(Role, reward.roles), *([Role.SIMILARITY] if config.rollout.stops_by_bleurt else [])]
-
-
-def _serve(config: Config, roles: Sequence[Role], to_fit: Sequence[str], run: Path, shared: Shared) -> None:
-    models = replace(config.models)
-    for part in to_fit:
+def _serve(job: Job, run: Path, shared: Shared) -> None:
+    """Starts the run's own reward servers, after training the classifiers that are set to `fit`."""
+    config, models = job.config, replace(job.config.models)
+    for part in job.roles_to_fit:
         from treeward.training.stages import fit_classifier
 
         source = shared.take(part, run)
         shared.deployment.on_learner(fit_classifier, part, config, run, run / part)
-        served = source if checksum(source / part) == checksum(run / part) else run  # whose server is up
+        # An earlier run's server can stay up if it is asked for the very same folder.
+        served = source if checksum(source / part) == checksum(run / part) else run
         setattr(models, part, str(served / part))
     if started := shared.deployment.serve(
-        roles, ServerRequest(models, config.server, config.cluster.replicas)
+        job.local_roles, ServerRequest(models, config.server, config.cluster.replicas)
     ):
         note(f"Starting reward servers: {', '.join(started)}")
 
 
 def _train(
-    config: Config,
-    reward: Reward,
-    local: Sequence[Role],
+    job: Job,
     train: Sequence[Problem],
     final: Sequence[Problem],
     evaluations: Evaluations,
@@ -96,16 +88,17 @@ def _train(
     from treeward.training.reinforcement import Reinforcement
     from treeward.training.stages import warm_start
 
-    release_heap()  # of an earlier run
+    config = job.config
+    release_heap()  # An earlier run of the sweep may have left much free memory behind.
 
-    # The servers come first, so that a broken one costs little.
-    client = _connected(config, shared.deployment.servers, local, _roles(config, reward))
+    # Wait for the servers before the warm start, so that a broken one is found before hours of training.
+    client = _connected(config, shared.deployment.servers, job.local_roles, job.roles)
     shared.take("warm_start", run)
     if not (run / "warm_start").exists():
         later = [*evaluations.dev.problems, *final]
         shared.deployment.on_learner(warm_start, config, train, later, run, run / "warm_start")
     _require_same_models(run / "servers.json", client().fingerprints)
-    Reinforcement(config, reward, client, train, evaluations, run).run(shared.deployment)
+    Reinforcement(config, job.reward, client, train, evaluations, run).run(shared.deployment)
 
 
 def _connected(

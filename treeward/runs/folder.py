@@ -1,177 +1,165 @@
 """A run's folder. Repeating a command resumes it, and no other command may write to it."""
 
-import json
 import os
-import platform
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
-from fnmatch import fnmatch
-from functools import reduce
-from importlib.metadata import version
-from operator import getitem
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
 
 from filelock import FileLock, Timeout
 from omegaconf import OmegaConf
 
 from cluster.ray_session import in_job
-from configs.loading import key_of
-from configs.schema import Config
-from entailment.checksum import checksum, digest
+from configs.fields import within
+from configs.job import Job
+from entailment.checksum import digest
 from entailment.errors import InputError, require
+from entailment.settings import require_local
 from entailment.textfile import write_whole
-from modeling.manifest import SHIPPED
 from treeward.console import note
-
-FORMAT_VERSION = 1
-MANIFEST, CONFIG, LOCK = "run.json", "config.yaml", ".lock"
-PACKAGES = ("treeward", "torch", "transformers", "deepspeed", "ray", "grpcio")
-OPERATIONAL = (
-    "client.*",
-    "server.*",
-    "data.root",
-    "data.url",
-    "data.split",
-    "data.corpus",
-    "scoring.traces",
-    "*_threads",
-    "*.checkpoint_seconds",
-    "*.token_budget",
-    *(f"cluster.{name}" for name in ("address", "autoscale", "replicas", "*_gpus")),
-    *(f"cluster.{name}" for name in ("attempts", "restarts", "stall_seconds")),
-    "workers.*",
+from treeward.runs.identity import (
+    CODE,
+    Identity,
+    changes,
+    counted_settings,
+    file_key,
+    identify,
+    is_checksum,
+    settings_of,
 )
-"""Settings that may change when a run resumes: they say where and how fast, not what is trained."""
-OPTIONAL = {"data.mix": [], "policy.thinning": 0.0, "policy.scorer_epochs": 0, "policy.trust": 0.4}
-"""Settings that are part of a run's identity only when they have another value than this."""
-HARDWARE = ("policy.device", "policy.precision")
-"""Where the controller and the retriever run too."""
-FOLDERS = ("model", "*.folder", "retriever.model", "*.data", "models.*")
-"""Settings that may name a folder, whose contents are then part of the run's identity."""
-SHIPPED_KINDS = {"model": "policy"} | {
-    f"{kind}.folder": kind for kind in ("policy", "controller", "retriever")
-}
+from treeward.runs.manifest import (
+    CONFIG,
+    LOCK,
+    MANIFEST,
+    Manifest,
+    add_checksums,
+    has_work,
+    read_manifest,
+    write_manifest,
+)
+from treeward.runs.splits import keep_format_1_results
+
+MARK_LENGTH = 8
+"""A run's mark is the start of its identity's digest, and ends the name of its default folder."""
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    job: Job
+    identity: Identity
 
 
 @contextmanager
 def open_run(
-    command: str,
-    config: Config,
-    sections: Sequence[str],
+    job: Job,
     data: Sequence[Path] = (),
     corpus: Sequence[str] = (),
+    scored: Sequence[Path] = (),
     check: Callable[[Path], object] = id,
-) -> Iterator[Path]:
-    """The locked folder of the run that these parts of the config and these data define.
+) -> Iterator[Run]:
+    """Locks the folder of the run that this job and these data define.
 
+    `scored` are the files of a split whose results are kept apart, so that one folder can take several.
     `check` may refuse the run before anything is written.
     """
-    _name_unread(command, config, sections)
-    everything, settings = asdict(config), OmegaConf.create()
-    for section in ("seed", *sections):
-        OmegaConf.update(settings, section, reduce(getitem, section.split("."), everything))
-    identity = _defining({"command": command, **_flattened(cast(dict, OmegaConf.to_container(settings)))})
-    for key, value in list(identity.items()):
-        if key in SHIPPED_KINDS and value == "shipped":
-            value = str(SHIPPED / SHIPPED_KINDS[key])
-        if _matches(key, FOLDERS) and isinstance(value, str) and Path(value).expanduser().is_dir():
-            identity[f"the checksum of {key}"] = checksum(Path(value).expanduser())
-    identity |= {"/".join(path.parts[-2:]): checksum(path) for path in data}
-    if corpus:
-        identity["corpus"] = digest(corpus)
-    check(folder := _folder(command, config, digest(identity)[:8]))
+    identity = identify(job, [*scored, *data], corpus)
+    check(folder := _folder(job, identity))
+    with _locked(folder):
+        if has_work(folder):
+            _require_same_run(folder, identity, scored)
+            keep_format_1_results(folder)
+        else:
+            write_manifest(folder, identity)
+        write_whole(folder / CONFIG, OmegaConf.to_yaml(settings_of(job)))
+        yield Run(folder, job, identity)
+
+
+def was_begun_with(job: Job, key: str) -> bool:
+    """Whether a stored run has the job's settings, and could have been started with this one among them.
+
+    That is a member of a sweep, or a run from before settings without effect were refused.
+    """
+    settings = counted_settings(job)
+    for folder, manifest in _stored(job):
+        checksums = list(filter(is_checksum, manifest.identity))
+        if has_work(folder) and not changes(manifest.identity, settings, checksums):
+            return manifest.format_version == 1 or any(within(known, key) for known in manifest.identity)
+    return False
+
+
+def _folder(job: Job, identity: Identity) -> Path:
+    """A sweep's run is found by its mark, so that a wider or narrower sweep does not train it again."""
+    config, mark = job.config, digest(identity)[:MARK_LENGTH]
+    given = _given(job, mark)
+    new = given / f"{config.label}-{mark}" if config.label else given
+    found = next((path.parent for path in given.glob(f"*-{mark}/{MANIFEST}")), new)
+    if not (found / MANIFEST).exists():
+        # An earlier release counted less, and so gave the same run another mark.
+        same = (
+            folder
+            for folder, manifest in _stored(job)
+            if not changes(manifest.identity, identity, _unrecorded_code(manifest, identity))
+        )
+        found = next(same, new)
+    return found.resolve()
+
+
+def _given(job: Job, mark: str) -> Path:
+    default = f"runs/{job.command.replace(' ', '-')}-{mark}"
+    return _storage() / Path(job.config.run_dir or default).expanduser()
+
+
+def _stored(job: Job) -> Iterator[tuple[Path, Manifest]]:
+    """The runs in the places where this job would look for its own."""
+    any_mark = "[0-9a-f]" * MARK_LENGTH
+    given = _given(job, any_mark)
+    folders = [given, *given.glob(f"*-{any_mark}")] if job.config.run_dir else given.parent.glob(given.name)
+    for folder in sorted(folders):
+        with suppress(InputError):  # A folder that is no run, or a damaged one, is not this job's concern.
+            yield folder, read_manifest(folder)
+
+
+def _storage() -> Path:
+    """What a relative `run_dir` starts from. A Ray job's own directory is deleted when it ends."""
+    if not in_job():
+        return Path()
+    storage = os.environ.get("TREEWARD_STORAGE") or "~/treeward"
+    require_local(storage, "TREEWARD_STORAGE")
+    return Path(storage).expanduser()
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         require(
             (folder / MANIFEST).exists() or all(path.name == LOCK for path in folder.iterdir()),
             f"{folder} holds other files than a run's. Choose a new or empty run_dir.",
         )
-        lock = FileLock(folder / LOCK).acquire(timeout=0.5)  # a follower holds it for an instant
+        # A follower takes the lock for an instant, to see whether training still goes on.
+        lock = FileLock(folder / LOCK).acquire(timeout=0.5)
     except Timeout as error:
         raise InputError(f"Another process is running in {folder}.") from error
     except OSError as error:
         raise InputError(f"Cannot use {folder} as run_dir: {error.strerror}.") from error
     with lock:
-        if {path.name for path in folder.iterdir()} - {MANIFEST, CONFIG, LOCK, "logs"}:  # any work to lose
-            _check_unchanged(folder, identity)
-        else:
-            versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
-            manifest = {"format_version": FORMAT_VERSION, "versions": versions, "identity": identity}
-            write_whole(folder / MANIFEST, json.dumps(manifest, indent=2))
-        write_whole(folder / CONFIG, OmegaConf.to_yaml(settings))
-        yield folder
+        yield
 
 
-def read_identity(run: Path) -> dict[str, Any]:
-    """The settings and checksums that define a run."""
-    return json.loads((run / MANIFEST).read_text(encoding="utf-8"))["identity"]
+def _require_same_run(folder: Path, identity: Identity, scored: Sequence[Path]) -> None:
+    manifest = read_manifest(folder)
+    stored, code = manifest.identity, _unrecorded_code(manifest, identity)
+    new = [*code, *(key for key in map(file_key, scored) if key not in stored)]
+    other_splits = [key for key in stored.keys() - identity.keys() if scored and key.endswith(".jsonl")]
+    found = changes(stored, identity, [*new, *other_splits])
+    require(not found, f"{folder} holds another run: {'; '.join(found[:5])}. Choose a new run_dir.")
+    for key in code:
+        note(f"An earlier release began this run without recording {key}, which is taken to be unchanged.")
+    if new:
+        add_checksums(folder, {key: identity[key] for key in new})
 
 
-def is_operational(key: str) -> bool:
-    return _matches(key, OPERATIONAL)
-
-
-def _folder(command: str, config: Config, mark: str) -> Path:
-    """A sweep's run is found by its mark, so that a wider or narrower sweep does not train it again."""
-    given = _storage() / Path(config.run_dir or f"runs/{command.replace(' ', '-')}-{mark}").expanduser()
-    new = given / f"{config.label}-{mark}" if config.label else given
-    return next((path.parent for path in given.glob(f"*-{mark}/{MANIFEST}")), new).resolve()
-
-
-def _storage() -> Path:
-    """What a relative `run_dir` starts from. A Ray job's own directory is deleted when it ends."""
-    return Path(os.environ.get("TREEWARD_STORAGE") or "~/treeward").expanduser() if in_job() else Path()
-
-
-def _name_unread(command: str, config: Config, sections: Sequence[str]) -> None:
-    for key in map(key_of, config.overrides):
-        read = any(
-            f"{key}.".startswith(f"{one}.") or one.startswith(f"{key}.")
-            for one in ("seed", "run_dir", *sections)
-        )
-        if not read and key.partition(".")[0] in Config.__dataclass_fields__:
-            note(f"{key} has no effect on this `treeward {command}`.")
-
-
-def _check_unchanged(folder: Path, identity: dict[str, Any]) -> None:
-    manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-    require(
-        manifest["format_version"] <= FORMAT_VERSION,
-        f"{folder} was made by a later release. Upgrade Treeward.",
-    )
-    changes = [
-        f"{key} was {value} and is now {identity.get(key, OPTIONAL.get(key))}"
-        for key, value in _defining(manifest["identity"]).items()
-        if identity.get(key) != value
-    ]
-    changes += [
-        f"{key} was {OPTIONAL[key]} and is now {identity[key]}" if key in OPTIONAL else f"{key} is new"
-        for key in identity.keys() - manifest["identity"].keys()
-        if key.startswith(("reward.", "search.", *OPTIONAL))
-    ]
-    require(not changes, f"{folder} holds another run: {'; '.join(changes[:5])}. Choose a new run_dir.")
-
-
-def _defining(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: value
-        for key, value in settings.items()
-        if not is_operational(key) and (key, value) not in OPTIONAL.items()
-    }
-
-
-def _matches(key: str, patterns: Sequence[str]) -> bool:
-    return any(fnmatch(key, pattern) for pattern in patterns)
-
-
-def _flattened(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for name, value in settings.items():
-        flat |= (
-            _flattened(value, f"{prefix}{name}.")
-            if isinstance(value, Mapping)
-            else {f"{prefix}{name}": value}
-        )
-    return flat
+def _unrecorded_code(manifest: Manifest, identity: Identity) -> list[str]:
+    unknown = identity.keys() - manifest.identity.keys() if manifest.format_version == 1 else set()
+    return [key for key in unknown if key.startswith(CODE)]

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from treeward.console import note
-from treeward.runs.folder import LOCK
+from treeward.runs.manifest import LOCK
 
 POLL_SECONDS = 2
 
@@ -21,7 +21,7 @@ def checkpoints_of(run: Path, folder: Path) -> Iterator[tuple[int, Path]]:
     """
     seen: set[int] = set()
     while True:
-        training = _is_running(run)  # first, so that its last checkpoint cannot be missed
+        training = _is_running(run)  # Asked before the listing, or the last checkpoint could be missed.
         left, saved = by_update(folder, "update-*/model"), by_update(run, "checkpoints/ppo/step-*/model")
         models = ({0: run / "warm_start"} if (run / "warm_start").exists() else {}) | saved | left
         if (update := min(models.keys() - seen, default=None)) is None:
@@ -41,7 +41,7 @@ def by_update(folder: Path, pattern: str) -> dict[int, Path]:
 
 
 def _copied(source: Path, target: Path) -> bool:
-    """False if training replaced the checkpoint meanwhile."""
+    """Returns False if training deleted the checkpoint during the copy."""
     draft = target.with_name(".model.draft")
     shutil.rmtree(draft, ignore_errors=True)
     try:

@@ -11,7 +11,7 @@ HISTORY = "history.jsonl"
 
 
 def read_log(path: Path) -> list[dict[str, Any]]:
-    """Its whole rows. A kill may have cut the last one short."""
+    """The complete rows. A last line without its newline was cut short by a kill, and is left out."""
     lines = path.read_text(encoding="utf-8").split("\n")[:-1] if path.exists() else []
     return [json.loads(line) for line in lines]
 

@@ -1,19 +1,21 @@
-"""What it takes to set a finished run's metrics beside another's."""
+"""`outcome.json`: what it takes to set a finished run's metrics beside another's."""
 
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from configs.fields import is_setting, within
 from configs.loading import key_of
-from configs.schema import Config
 from entailment.checksum import digest
 from entailment.dataset import Split
 from entailment.errors import InputError
 from entailment.textfile import write_whole
-from treeward.reports.metric_tables import Heading
-from treeward.runs.folder import read_identity
-
-OUTCOME = "outcome.json"
+from treeward.reports.metric_tables import Heading, update_name
+from treeward.runs.folder import Run
+from treeward.runs.identity import Identity
+from treeward.runs.log import HISTORY, read_log
+from treeward.runs.manifest import MANIFEST
+from treeward.runs.splits import OUTCOME, keep_results, run_of
 
 
 @dataclass(frozen=True)
@@ -26,29 +28,45 @@ class Outcome:
     seed: int
     settings: list[str]
     """The command and its overrides, less those that change no result."""
+    checkpoint: str | None
+    """Which of a training run's checkpoints was scored, such as `warm start` or `PPO update 8`."""
 
 
-def write_outcome(run: Path, config: Config, split: Split) -> None:
-    identity = read_identity(run)
-    seed, gold = identity.pop("seed"), [(row.hypothesis, row.facts, row.proof) for row in split.gold]
-    settings = [one for one in config.overrides if _sets_apart(key_of(one), identity)]
+def finish(run: Run, split: Split, checkpoint: str | None) -> None:
+    """Marks the split's results as complete, and keeps them from a later command on another split."""
+    config, recipe = run.job.config, {key: value for key, value in run.identity.items() if key != "seed"}
+    gold = [(row.hypothesis, row.facts, row.proof) for row in split.gold]
+    settings = [run.job.command, *(one for one in config.overrides if _sets_apart(key_of(one), recipe))]
     heading = Heading.of(split, config.scoring.similarity)
-    outcome = Outcome(
-        heading, digest(gold)[:16], digest(identity)[:16], seed, [identity["command"], *settings]
-    )
-    write_whole(run / OUTCOME, json.dumps(asdict(outcome), indent=2))
+    outcome = Outcome(heading, digest(gold)[:16], digest(recipe)[:16], config.seed, settings, checkpoint)
+    write_whole(run.folder / OUTCOME, json.dumps(asdict(outcome), indent=2))
+    keep_results(run.folder, split.name)
 
 
-def read_outcome(run: Path) -> Outcome:
+def read_outcome(folder: Path) -> Outcome:
     try:
-        stored = json.loads((run / OUTCOME).read_text(encoding="utf-8"))
+        stored = json.loads((folder / OUTCOME).read_text(encoding="utf-8"))
+        if "checkpoint" not in stored:  # Format 1 left it to the run's history.
+            supervised = stored["settings"][0] == "fit policy"
+            stored["checkpoint"] = update_name(0) if supervised else checkpoint_in(run_of(folder) / "model")
         return Outcome(**stored | {"heading": Heading(**stored["heading"])})
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(
-            f"{run / OUTCOME} is damaged. Repeat the run's command to write it again."
+            f"{folder / OUTCOME} is damaged. Repeat the run's command to write it again."
         ) from error
 
 
-def _sets_apart(key: str, identity: dict[str, object]) -> bool:
-    is_group = "." not in key and key not in Config.__dataclass_fields__
-    return is_group or key == "data.corpus" or any(f"{known}.".startswith(f"{key}.") for known in identity)
+def checkpoint_in(model: Path) -> str | None:
+    """For the `model/` of a `train` run, which checkpoint it is. That may well be the warm start."""
+    if model.name != "model" or not (model.parent / MANIFEST).is_file():
+        return None
+    evaluations = [row for row in read_log(model.parent / HISTORY) if row["stage"] == "evaluation"]
+    return update_name(max(evaluations, key=lambda row: row["steps_f1"])["step"]) if evaluations else None
+
+
+def with_checkpoint(name: str, checkpoint: str | None) -> str:
+    return f"{name} ({checkpoint})" if checkpoint else name
+
+
+def _sets_apart(key: str, identity: Identity) -> bool:
+    return not is_setting(key) or key == "data.corpus" or any(within(known, key) for known in identity)

@@ -1,6 +1,7 @@
 """One model's searches over a split, which are saved part by part, and the files that come of them."""
 
 import json
+import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -24,16 +25,23 @@ from treeward.reports.page import write_report
 from treeward.reports.published import published_table
 from treeward.reports.table import Table
 from treeward.runs.log import read_log
+from treeward.runs.splits import SEARCHES
 
 PART = 16
-"""Problems that are searched together. Rounding depends on the batch, so the number of workers may not."""
+"""Problems that are searched together. Rounding depends on the batch, so a fixed size gives the same trees
+for any number of workers."""
 
 
 class Searches:
-    def __init__(self, folder: Path, split: Split, retrieves: bool) -> None:
-        self._folder, self._split, self._retrieves = folder, split, retrieves
+    """The parts are resumed from `store`, which belongs to this split. `folder` shows a copy of them."""
+
+    def __init__(self, folder: Path, store: Path, split: Split, retrieves: bool) -> None:
+        self._folder, self._store, self._split, self._retrieves = folder, store, split, retrieves
         self._parts = [split.problems[first : first + PART] for first in range(0, len(split.problems), PART)]
-        (folder / "searches").mkdir(parents=True, exist_ok=True)
+        (store / SEARCHES).mkdir(parents=True, exist_ok=True)
+        if folder != store:
+            shutil.rmtree(folder / SEARCHES, ignore_errors=True)
+            shutil.copytree(store / SEARCHES, folder / SEARCHES)
 
     def waiting(self) -> dict[int, list[State]]:
         return {
@@ -52,7 +60,8 @@ class Searches:
                 "trace": [list(map(asdict, entries)) for entries in trace],
             }
             lines.append(json.dumps(record))
-        write_whole(self._path(part), "\n".join(lines))
+        for folder in dict.fromkeys([self._store, self._folder]):
+            write_whole(folder / SEARCHES / self._path(part).name, "\n".join(lines))
 
     def publish(self, name: str, scoring: ScoringConfig, similarity: Similarity) -> list[Table]:
         """Writes predictions, metrics, tables and the report."""
@@ -61,7 +70,7 @@ class Searches:
             row for n in range(len(self._parts)) for row in read_log(self._path(n))
         ]
         predictions = [Prediction(one["proof"], one["facts"] if self._retrieves else None) for one in records]
-        if self._retrieves:  # a .tsv would be read against the data set's own sentences
+        if self._retrieves:  # The labels in a .tsv would be read as the data set's own sentences.
             write_json_predictions(folder / "predictions.jsonl", split, predictions)
         else:
             write_predictions(folder / "predictions.tsv", [one.proof for one in predictions])
@@ -88,4 +97,4 @@ class Searches:
         )
 
     def _path(self, part: int) -> Path:
-        return self._folder / "searches" / f"{part:04}.jsonl"
+        return self._store / SEARCHES / f"{part:04}.jsonl"

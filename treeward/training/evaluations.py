@@ -20,7 +20,7 @@ STAGE = "evaluation"
 @dataclass(frozen=True)
 class Evaluation:
     update: int
-    """0 is the warm start."""
+    """The PPO update of the checkpoint. 0 is the warm start."""
     proofs: list[str]
     train_return: float
     problems: list[Metrics]
@@ -44,7 +44,7 @@ class Evaluations:
 
     @property
     def best(self) -> Evaluation:
-        """By Steps F1, which needs no similarity model. A tie goes to the earlier."""
+        """The one with the highest Steps F1, which needs no similarity model. A tie goes to the earlier."""
         return max(self.all, key=lambda evaluation: evaluation.steps_f1)
 
     def add(

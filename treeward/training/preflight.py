@@ -1,15 +1,14 @@
-"""That the models which a run names exist, before any of them takes its time to load."""
+"""Checks that the models which a run names exist, so that a typing mistake fails before any of them loads."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from configs.job import FITTED
 from entailment.errors import InputError, require
 from modeling.manifest import model_folder
 from policy.config import PolicyConfig
 from reward_servers.model_config import ModelsConfig
 from reward_servers.roles import Role
-
-FITTED = (Role.RELATION, Role.MONOTONICITY)
 
 
 def check_policy(config: PolicyConfig, trained: Path) -> None:
@@ -25,7 +24,7 @@ def check_policy(config: PolicyConfig, trained: Path) -> None:
 def check_servers(models: ModelsConfig, roles: Sequence[Role]) -> None:
     for role in roles:
         name = getattr(models, role)
-        if role in FITTED:
+        if role in (*FITTED, Role.VERIFIER):
             if name not in ("shipped", "fit"):
                 model_folder(name, f"models.{role}", role)
         elif (role, name) != (Role.CHUNKER, "rules"):

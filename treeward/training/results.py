@@ -20,7 +20,8 @@ from treeward.reports.cases import cases_of
 from treeward.reports.metric_tables import Heading, metric_table
 from treeward.reports.page import write_report
 from treeward.reports.table import Table, markdown
-from treeward.runs.outcome import write_outcome
+from treeward.runs.folder import Run
+from treeward.runs.outcome import finish, with_checkpoint
 
 
 def proofs_of(split: Split, trees: Sequence[Tree]) -> list[str]:
@@ -46,23 +47,18 @@ def solve_with(model: Path, split: Split, config: Config) -> list[str]:
 
 
 def publish(
-    run: Path,
-    config: Config,
-    split: Split,
-    similarity: Similarity,
-    proofs: Sequence[str],
-    dev: Table | None = None,
+    run: Run, split: Split, similarity: Similarity, proofs: Sequence[str], checkpoint: str, dev: Table | None
 ) -> None:
-    """`proofs` are the exported model's. `dev` compares it with the other checkpoints."""
-    problems = score_proofs(proofs, split, similarity)
-    write_predictions(run / "predictions.tsv", proofs)
-    write_whole(run / "metrics.json", metrics_json(problems))
-    write_outcome(run, config, split)
+    """`proofs` are those of the exported `checkpoint`. `dev` compares it with the run's other checkpoints."""
+    folder, problems = run.folder, score_proofs(proofs, split, similarity)
+    write_predictions(folder / "predictions.tsv", proofs)
+    write_whole(folder / "metrics.json", metrics_json(problems))
     tables = [dev] if dev else []
     if not dev or split.name != "dev":
-        tables.append(metric_table(Heading.of(split, similarity.name), {"exported model": problems}))
-    write_report(
-        run, tables, cases_of(split, list(map(official.Prediction, proofs)), problems), config.scoring.traces
-    )
+        name = with_checkpoint("exported model", checkpoint)
+        tables.append(metric_table(Heading.of(split, similarity.name), {name: problems}))
+    cases = cases_of(split, list(map(official.Prediction, proofs)), problems)
+    write_report(folder, tables, cases, run.job.config.scoring.traces)
+    finish(run, split, checkpoint)
     print(f"\n{markdown(tables)}\n", flush=True)
-    note(f"Run folder: {run}")
+    note(f"Run folder: {folder}")

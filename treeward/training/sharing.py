@@ -5,15 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cluster.deployment import Deployment
+from configs.fields import marks_of
 from treeward.console import note
-from treeward.runs.folder import read_identity
+from treeward.runs.identity import setting_behind
 from treeward.runs.log import HISTORY, Log, read_log
-
-STAGES = {
-    "warm_start": ("seed", "data.", "task_", "policy.", "the checksum of policy.", "warm_start."),
-    **{part: ("seed", part, f"the checksum of {part}") for part in ("relation", "monotonicity")},
-}
-"""The beginnings of the keys that decide each stage, in a run's identity."""
+from treeward.runs.manifest import read_manifest
 
 
 @dataclass
@@ -25,7 +21,7 @@ class Shared:
         self.runs.append(run)
 
     def take(self, stage: str, run: Path) -> Path:
-        """Copy the finished stage from the first run that has it, if any has. Returns that run, or this."""
+        """Copies the stage from the first earlier run that finished it. Returns that run, or else `run`."""
         alike = (other for other in self.runs if _recipe(stage, other) == _recipe(stage, run))
         source = next((other for other in alike if (other / stage).exists()), run)
         if source != run and not (run / stage).exists():
@@ -46,4 +42,6 @@ class Shared:
 
 
 def _recipe(stage: str, run: Path) -> dict[str, object]:
-    return {key: value for key, value in read_identity(run).items() if key.startswith(STAGES[stage])}
+    """The part of the run's identity that decides the stage."""
+    identity = read_manifest(run).identity
+    return {key: value for key, value in identity.items() if stage in marks_of(setting_behind(key)).stages}

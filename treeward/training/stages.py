@@ -21,7 +21,7 @@ from modeling.hardware import Hardware
 from modeling.manifest import read_manifest
 from modeling.memory import release_heap
 from modeling.objective import Objective
-from policy.storage import create_policy, load_policy, save_policy
+from policy.storage import create_policy, load_for_inference, load_policy, save_policy
 from policy.warm_start import ScorerFit, WarmStart
 from retrieval.objective import RetrieverFit
 from retrieval.retriever import save_retriever
@@ -39,7 +39,7 @@ PATHS_AT_ONCE = 64
 def warm_start(
     config: Config, train: Sequence[Problem], later: Sequence[Problem], run: Path, model: Path
 ) -> None:
-    """`later` are the problems that the model will be asked, so that one too long is refused now."""
+    """`later` are the problems that the model will be evaluated on. One that is too long is refused now."""
     if _finished("warm start", model):
         return
     settings, joint = config.policy, run / "checkpoints" / "joint"
@@ -100,7 +100,7 @@ def fit_controller(config: Config, policy: Path, train: Sequence[Problem], run: 
         return
     torch.manual_seed(config.seed)
     hardware, settings = Hardware.choose(config.policy.device, config.policy.precision), config.controller
-    writer = load_policy(policy, hardware).for_inference()
+    writer = load_for_inference(policy, config.policy.device, config.policy.precision)
     controller = create_controller(settings, train, hardware)
     paths, rng = whole_starts(train, settings.facts), Random(config.seed)
     with progress("Wrong turns") as advance:
@@ -109,9 +109,7 @@ def fit_controller(config: Config, policy: Path, train: Sequence[Problem], run: 
             advance(min(start + PATHS_AT_ONCE, len(train)), len(train), "")
     objective = ControllerFit(controller, settings, paths)
     training = config.controller_training
-    supervise(
-        "controller", objective, training, config.seed, run, lambda: save_controller(controller, model)
-    )
+    supervise("controller", objective, training, config.seed, run, lambda: save_controller(controller, model))
 
 
 def fit_retriever(
