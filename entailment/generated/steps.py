@@ -23,6 +23,7 @@ from entailment.generated.statement import (
 
 EXTRA_PREMISE = 0.17
 MAX_PREMISES = 4
+MAX_LEAD = 6
 CHANGE_WEIGHTS = {"link skipped": 2.0, "rule reversed": 2.0, "wrong side": 5.0, "premise lost": 0.7}
 CHANGE_WEIGHTS |= {
     "negation added": 1.7,
@@ -57,7 +58,7 @@ def generate_steps(count: int, rng: Random, split: str = "train") -> list[Labell
             look = len(step.premises), negations, bool(NEGATION.search(step.conclusion)), existential
             sign = 1 if step.verdict == "valid" else -1
             # A step is dropped if its label already leads among the steps that look like it.
-            if sign * lead[look] < 4 + len(steps) // 400:
+            if sign * lead[look] < MAX_LEAD:
                 lead[look] += sign
                 steps.append(step)
     return steps[:count]
