@@ -12,7 +12,7 @@ from policy.t5.text import Prompt, deduction_prompt
 @dataclass(frozen=True)
 class LogProbabilities:
     candidates: tuple[float, ...]
-    """Among all actions, before the top k are renormalised."""
+    """Each candidate's log-probability among all actions, before the top k are renormalised."""
     tokens: tuple[float, ...]
 
 
@@ -20,14 +20,15 @@ class LogProbabilities:
 class Transition:
     state: State
     candidates: tuple[Action, ...]
-    """They travel with the sample, so that the learner renormalises over the same set."""
+    """The top k actions. They travel with the sample, so that the learner renormalises over the same set."""
     chosen: int
     tokens: tuple[int, ...]
-    """Of the conclusion. A final step has none."""
+    """The conclusion that the policy wrote. A step that it chose as final has none."""
     value: float
     behaviour: LogProbabilities
+    """Under the weights that sampled the step."""
     reference: LogProbabilities | None = None
-    """Under the warm start, if there is a KL penalty."""
+    """Under the warm start's weights, if there is a KL penalty."""
 
     @property
     def action(self) -> Action:

@@ -48,8 +48,8 @@ def main() -> None:
     from benchmarks.comparison import HEADER
     from modeling.memory import keep_heap, release_heap
 
-    keep_heap()  # for the baselines too
-    out = sys.stdout  # libraries print too
+    keep_heap()  # The baselines gain from this too.
+    out = sys.stdout  # What libraries print is sent to standard error below.
     with tempfile.TemporaryDirectory(prefix="treeward-bench-") as scratch, redirect_stdout(sys.stderr):
         bench = Bench(config, args.steps, Path(scratch))
         bench.problems(1)

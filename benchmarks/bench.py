@@ -20,7 +20,7 @@ from policy.storage import load_policy, save_policy, without_adapters
 class Bench:
     config: Config
     steps: int
-    """In an update. Every other workload grows with it."""
+    """The number of steps in an update. Every other workload grows with it."""
     scratch: Path
 
     @property
@@ -47,7 +47,7 @@ class Bench:
         return load_policy(self.folder, self.hardware)
 
     def problems(self, task: int, steps: int | None = None) -> list[Problem]:
-        """With so many gold steps in all. They are from dev, which is new to the policy, while it lasts."""
+        """Problems with so many gold steps in all. Dev's come first, since they are new to the policy."""
         data, rng = replace(self.config.data, task=task, mix=[]), Random(self.config.seed)
         splits = [data.load(name).problems for name in ("dev", "train")]
         chosen, left = [], steps or self.steps

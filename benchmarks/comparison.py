@@ -15,7 +15,7 @@ class Comparison:
     task: int | None
     baseline: str
     unit: str
-    """Of both rates. More is faster."""
+    """The unit of both rates, in which more is faster."""
     rate: float
     baseline_rate: float
     part: str = ""
@@ -40,7 +40,7 @@ HEADER = "| Work | Task | Baseline | Unit | Treeward | Baseline | Ratio |\n|---|
 
 
 def seconds(work: Callable[..., object], *arguments: Any, rounds: int = 1) -> float:
-    """The median, with all that a GPU had queued."""
+    """The median time that the work takes, including all that it leaves queued on a GPU."""
     taken = []
     for _ in range(rounds):
         started = time.perf_counter()

@@ -44,7 +44,7 @@ def reward(bench: Bench) -> Iterator[Comparison]:
         name = bench.config.models.chunker if role is Role.CHUNKER else ours.base
         plain = load_pretrained(AutoModel, name, dtype=bench.hardware.dtype).to(bench.hardware.device)
         rows = _rows(role, ours, questions)
-        rows = rows[:: 8 if role is Role.CHUNKER else 1]  # each costs the same, since it repeats the prompt
+        rows = rows[:: 8 if role is Role.CHUNKER else 1]  # Each costs the same, so a sample will do.
         _read(plain, rows[:8], BUDGETS[0])
         best = min(seconds(_read, plain, rows, budget) for budget in BUDGETS)
         theirs = len(rows) / best if role is Role.CHUNKER else len(questions) / best

@@ -61,7 +61,7 @@ def processes(bench: Bench) -> Iterator[Comparison]:
 
 
 def memory(bench: Bench) -> Iterator[Comparison]:
-    """Of all processes together, in the last updates against the second fifty. Flat is a ratio of 1."""
+    """All processes' memory in the last updates, against the second fifty. A ratio of 1 is flat."""
     bench = replace(bench, config=replace(bench.config, ppo=replace(bench.config.ppo, epochs=1)))
     train = bench.config.data.load("train").problems
     taken = [

@@ -29,7 +29,7 @@ class Sampling(NamedTuple):
     name: str
     episodes: int
     version: int
-    """Of the weights that sample them."""
+    """The version of the weights that sample them."""
     calls: list[ray.ObjectRef]
     again: Callable[[], Sampling]
     """Asks for the same problems anew, with the newest weights and servers."""

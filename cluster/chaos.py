@@ -17,7 +17,7 @@ from typing import Any
 import psutil
 
 PARTS = {"actor": "ray::Runner", "learner": "ray::_WrappedExecutable", "server": "serving.child"}
-"""What each one's command line holds. The fourth part is the driver, whose command is then repeated."""
+"""A mark in each part's command line. The driver can be killed too, and its command is then repeated."""
 SHORT = (
     "warm_start.epochs=2",
     "ppo.problems=4",
@@ -66,8 +66,8 @@ class Job:
             self.driver = psutil.Popen(self._command, stdout=output, stderr=subprocess.STDOUT)
 
 
-def harass(job: Job, kills: int, rng: Random) -> Counter[str]:
-    """One kill after each new update, at a random point of the next."""
+def inject_kills(job: Job, kills: int, rng: Random) -> Counter[str]:
+    """Kill one process after each new update, at a random point of the next, and count the kills by part."""
     killed: Counter[str] = Counter()
     reached = 0
     while killed.total() < kills and job.driver.poll() is None:
@@ -102,7 +102,7 @@ def main() -> int:
     job = Job(folder, [*SHORT, "ppo.checkpoint_seconds=10", *args.overrides, f"ppo.updates={wanted}"])
     print(f"The run and its log are in {folder}", flush=True)
     try:
-        killed = harass(job, args.kills, Random(args.seed))
+        killed = inject_kills(job, args.kills, Random(args.seed))
         status = job.driver.wait()
     finally:
         with suppress(psutil.NoSuchProcess):

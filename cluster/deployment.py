@@ -29,7 +29,7 @@ class Layout:
 
 
 class Deployment(ExitStack):
-    """One for a whole sweep, since it holds the reward servers and the connection to a cluster."""
+    """Holds the reward servers and the connection to a cluster, so that all runs of a sweep share them."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +38,7 @@ class Deployment(ExitStack):
         self.callback(self.servers.close)
 
     def begin(self, address: str | None, config: ClusterConfig, device: str, roles: int, run: Path) -> None:
-        """Before each run. On a cluster, this checks that there is room for it."""
+        """Lay out the next run's processes, and check that there is room for them."""
         require(self._address in (None, address), "All runs of a sweep must use one cluster.")
         self._config, self._device, self._logs = config, device, run / "logs"
         if address is None:
@@ -54,16 +54,16 @@ class Deployment(ExitStack):
         if self._address is None:
             self.servers.close()
             self.enter_context(ray_session(address))
-            self.callback(self.servers.close)  # while Ray is still there
+            self.callback(self.servers.close)  # Callbacks run last first, so Ray is still up for this.
             self._address = address
         self._layout = layout = self._laid_out(roles * config.replicas, total_resources())
         if shortfall([layout.learners, layout.actors], free_resources()):
-            self.servers.close()  # an earlier run's may hold what this one needs
+            self.servers.close()  # An earlier run's servers may hold what this run needs.
         self._require_room(layout.learners, layout.actors)
         require_shared(run, [layout.learners, layout.actors, layout.servers])
 
     def serve(self, roles: Sequence[Role], request: ServerRequest) -> list[Role]:
-        """Start the servers that an earlier run has not left, and say which."""
+        """Start the servers that an earlier run has not left, and return their roles."""
         if not (missing := self.servers.missing(roles, request)):
             return []
         # Outdated and unneeded servers stop first, so that the check below counts their resources as free.
@@ -81,7 +81,7 @@ class Deployment(ExitStack):
         return missing
 
     def on_learner(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """A cluster's driver may have no GPU, so there a supervised stage takes a learner's place."""
+        """Call the function where a learner would run, since a cluster's driver may have no GPU."""
         if self._address is None or not self._layout.learners.count:
             return function(*arguments)
         from cluster.servers.hosting import call_on
@@ -96,7 +96,7 @@ class Deployment(ExitStack):
 
     @contextmanager
     def ray(self) -> Iterator[Layout]:
-        """Ray, with room for the learners and actors."""
+        """Start a private Ray unless a cluster is joined, and wait for room for the learners and actors."""
         with nullcontext() if self._address else ray_session(None, self._private_cpus):
             self._require_room(self._layout.learners, self._layout.actors)
             yield self._layout

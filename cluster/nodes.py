@@ -35,7 +35,7 @@ def require_room(requests: Sequence[ResourceRequest]) -> None:
 
 
 def require_shared(path: Path, requests: Sequence[ResourceRequest]) -> None:
-    """That every node on which one of these may run can see the path."""
+    """Refuse a path that is hidden from any node on which one of these processes may run."""
     look, here = ray.remote(num_cpus=0)(lambda: path.exists()), ray.get_runtime_context().get_node_id()
     answers = {
         look.options(scheduling_strategy=NodeAffinitySchedulingStrategy(node["NodeID"], False)).remote(): node

@@ -1,4 +1,7 @@
-"""Which resources each role asks Ray for, and whether the nodes have them. Ray would wait for ever."""
+"""Which resources each role asks Ray for, and whether the nodes have them.
+
+Ray itself would wait for ever on a request that no node can meet.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -17,8 +20,9 @@ class ResourceRequest:
     count: int
     cpus: float
     gpus: float | None = None
-    """None is a share of whatever the role's nodes have."""
+    """For each process. None asks for a share of whatever the role's nodes have."""
     by_role: bool = False
+    """Whether each process also takes one of the custom resource that is named for its role."""
 
     @property
     def each(self) -> dict[str, float]:
@@ -40,8 +44,8 @@ class ResourceRequest:
 def settled(
     requests: Sequence[ResourceRequest], nodes: Sequence[Node], device: str, autoscale: bool
 ) -> list[ResourceRequest]:
-    """With their roles' resources and their GPUs decided. A learner takes a whole GPU, and the rest share."""
-    requests = [replace(d, by_role=autoscale or any(d.role in node for node in nodes)) for d in requests]
+    """The requests with `by_role` and `gpus` decided. A learner takes a whole GPU, and other roles share."""
+    requests = [replace(r, by_role=autoscale or any(r.role in node for node in nodes)) for r in requests]
 
     def gpus(request: ResourceRequest) -> float:
         own = [node for node in nodes if request.may_use(node) and node.get("GPU")]
@@ -61,13 +65,13 @@ def settled(
 
 
 def room(request: ResourceRequest, node: Node) -> int:
-    """How many of its processes fit on the node."""
+    """How many of the request's processes fit on the node."""
     fits = (int(node.get(name, 0) / amount + 1e-6) for name, amount in request.each.items())
     return min(fits, default=request.count)
 
 
 def shortfall(requests: Sequence[ResourceRequest], nodes: Sequence[Node]) -> str | None:
-    """What is missing, if the processes do not all fit."""
+    """A sentence that says what is missing, or None if all the processes fit."""
     free = [dict(node) for node in nodes]
     for request in sorted(requests, key=lambda one: not one.by_role):
         offered = {name: sum(n.get(name, 0) for n in free if request.may_use(n)) for name in request.each}

@@ -38,7 +38,7 @@ def in_job() -> bool:
 
 
 def prepare_ray(address: str | None) -> str | None:
-    """The cluster to join, if any. Ray reads its environment when it is imported, so this must come first."""
+    """Set the variables that Ray reads when it is imported, and return the cluster to join, if any."""
     os.environ.update(ALWAYS)
     if in_job():
         return address or os.environ.get("RAY_ADDRESS", "auto")
@@ -51,7 +51,7 @@ def prepare_ray(address: str | None) -> str | None:
 
 
 def quiet_home(folder: Path) -> str:
-    """A home to start Ray in. Without this file there, it queries cloud metadata addresses."""
+    """Make a home folder to start Ray in. Without the file in it, Ray queries cloud metadata addresses."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
     return str(folder)
@@ -78,7 +78,7 @@ def _environment(variables: Mapping[str, str]) -> Iterator[None]:
 
 @contextmanager
 def ray_session(address: str | None, cpus: int = 0) -> Iterator[None]:
-    """Without an address, a private Ray that has so many CPUs and the machine's GPUs."""
+    """Join the cluster at `address`. Without one, start a private Ray with `cpus` and the machine's GPUs."""
     import ray
     from ray._private import ray_constants
 

@@ -26,7 +26,7 @@ class SearchPool:
     def solve(
         self, setup: SolverSetup, parts: Mapping[int, Sequence[State]]
     ) -> Iterator[tuple[int, list[Found]]]:
-        """Each part as it is done. Ray repeats the part of a worker that dies."""
+        """Yield each part's number and trees as it is done. Ray repeats the part of a worker that dies."""
         shared, waiting, idle = ray.put(setup), list(parts), list(self.workers)
         busy: dict[ray.ObjectRef, tuple[ray.actor.ActorHandle, int]] = {}
         try:
@@ -56,7 +56,7 @@ def search_pool(
     private = min(parts, config.count or max(1, cores() // config.threads))
     with ray_session(address, private * config.threads):
         autoscale = bool(address) and cluster.autoscale
-        request = _demand(config, setup.device, parts, bool(address), autoscale)
+        request = _resource_request(config, setup.device, parts, bool(address), autoscale)
         if not autoscale:
             require_room([request])
             for folder in filter(None, (setup.policy, setup.controller)):
@@ -66,10 +66,13 @@ def search_pool(
         yield SearchPool(workers, cluster.stall_seconds)
 
 
-def _demand(config: WorkersConfig, device: str, parts: int, joined: bool, autoscale: bool) -> ResourceRequest:
+def _resource_request(
+    config: WorkersConfig, device: str, parts: int, joined: bool, autoscale: bool
+) -> ResourceRequest:
     nodes = total_resources()
     gpus = (config.gpus or float(device == "cuda" and config.gpus is None)) if joined else config.gpus
     (one,) = settled([ResourceRequest(SEARCH_WORKER, 1, config.threads, gpus)], nodes, device, autoscale)
-    one = replace(one, cpus=0) if one.by_role else one  # so that training's resources stay training's
+    # A worker that has a resource of its own asks for no CPUs, which leaves those to a job that is training.
+    one = replace(one, cpus=0) if one.by_role else one
     count = min(parts, config.count or max(1, sum(room(one, node) for node in free_resources())))
     return settled([replace(one, count=count, gpus=gpus)], nodes, device, autoscale)[0]

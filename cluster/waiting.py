@@ -1,4 +1,4 @@
-"""Waiting for Ray's workers: never for ever, and with their own messages."""
+"""Waiting for Ray's workers, with a time limit, and with their errors freed from Ray's wrapping."""
 
 import signal
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,8 @@ from ray.exceptions import RayTaskError
 from entailment.errors import TreewardError
 
 RETRIES = 30
-"""Of a call whose worker died, which depends on its arguments alone. Each restart takes several of them."""
+"""How often Ray repeats a call whose worker died. That is safe, as a call depends on its arguments alone.
+The number is large because one restart uses up several tries."""
 NOTICE_SECONDS = 10
 
 
@@ -20,7 +21,7 @@ class Stalled(TreewardError):
 
 
 def gathered(calls: Sequence[ray.ObjectRef], who: str, seconds: float) -> list[Any]:
-    """In order. The first failure ends the wait, since other learners would wait for that one in vain."""
+    """The calls' results, in order. The first failure ends the wait, since the other calls may never end."""
     results, waiting = {}, list(calls)
     while waiting:
         done, waiting = first_of(waiting, who, seconds)
@@ -42,11 +43,12 @@ def result_of(call: ray.ObjectRef) -> Any:
         return ray.get(call)
     except RayTaskError as error:
         if isinstance(error.cause, TreewardError):
-            raise error.cause from None  # without Ray's traceback around it
+            raise error.cause from None  # Our own errors are shown without Ray's traceback.
         raise
 
 
 def raise_any_death(calls: Sequence[ray.ObjectRef]) -> None:
+    """Raise the error of a call whose worker has died, if there is one, and ignore all other errors."""
     for call in ray.wait(list(calls), num_returns=len(calls), timeout=NOTICE_SECONDS)[0]:
         with suppress(RayTaskError):
             ray.get(call)
@@ -54,7 +56,7 @@ def raise_any_death(calls: Sequence[ray.ObjectRef]) -> None:
 
 @contextmanager
 def deadline(what: str, seconds: float) -> Iterator[None]:
-    """For a wait inside RLlib, which has no limit of its own."""
+    """Raise `Stalled` if the block takes longer. It is for waits inside RLlib, which have no limit."""
 
     def expire(*_: object) -> None:
         raise Stalled(f"{what} within {seconds:g} seconds (cluster.stall_seconds).")

@@ -8,7 +8,7 @@ from statistics import fmean, pstdev
 def generalised_advantages(
     r_t: Sequence[float], v_t: Sequence[float], successors: Sequence[Sequence[int]], gamma: float, lam: float
 ) -> list[float]:
-    """GAE, averaged over each step's later successors. With `lam` 0 it is NLDR's Eq. 9."""
+    """GAE, averaged over each step's successors, which come later. With `lam` 0 it is NLDR's Eq. 9."""
     adv_t = [0.0] * len(r_t)
     for t in reversed(range(len(r_t))):
         onward = fmean(v_t[s] + lam * adv_t[s] for s in successors[t]) if successors[t] else 0.0
@@ -17,7 +17,10 @@ def generalised_advantages(
 
 
 def centred(advantages: Sequence[float], states: Sequence[Hashable]) -> list[float]:
-    """Where several episodes left one state, their mean replaces the critic's guess. Then unit variance."""
+    """Centre the advantages of the visits to each state on their mean, and scale all to unit variance.
+
+    That mean is a better baseline than the critic's value. States that were visited once share one mean.
+    """
     visits = defaultdict(list)
     for advantage, state in zip(advantages, states, strict=True):
         visits[state].append(advantage)

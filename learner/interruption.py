@@ -8,7 +8,10 @@ from contextlib import ExitStack, contextmanager
 
 @contextmanager
 def interruption_deferred() -> Iterator[Callable[[], bool]]:
-    """Gives a test of whether one came, and raises it when the block ends. A second one acts at once."""
+    """Hold back a first signal until the block ends, and let a second act at once.
+
+    The function that this yields says whether a signal is waiting, so that a loop can end early.
+    """
     asked = False
 
     def remember(*_: object) -> None:
@@ -25,5 +28,6 @@ def interruption_deferred() -> Iterator[Callable[[], bool]]:
         try:
             yield lambda: asked
         finally:
-            if asked:  # also in place of an error, which may come of the same signal reaching a worker
+            # This also replaces an error, which the same signal may have caused by reaching a worker.
+            if asked:
                 raise KeyboardInterrupt

@@ -32,7 +32,8 @@ def divergence(logp: Tensor, reference: Tensor) -> Tensor:
 def sampled_divergence(logp: Tensor, reference: Tensor) -> Tensor:
     """An estimate of KL(policy || reference) from the policy's samples, never negative.
 
-    It goes on straight past `TAIL`. Or one token that has since become unlikely would outweigh its batch.
+    It is exp(gap) - 1 - gap, continued as a straight line beyond `TAIL`. Without that, one token that has
+    become unlikely since it was sampled would outweigh the rest of its batch.
     """
     gap = reference - logp
     near = gap.clamp(max=TAIL)

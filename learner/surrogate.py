@@ -21,7 +21,7 @@ class Experience:
     transition: Transition
     advantage: float
     target: float
-    """For the value head. It comes from the actor's values, so no gradient flows through it."""
+    """What the value head should predict. It comes from the actor's values, so it has no gradient."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Surrogate:
     config: PpoConfig
     rollout: RolloutConfig
     critic_only: bool = False
+    """During the critic's warm-up, the value loss is the only term."""
 
     def tokens(self, sample: Experience) -> int:
         return self.model.length(state_prompt(sample.transition.state))

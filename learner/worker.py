@@ -39,7 +39,7 @@ class PolicyModule(TorchRLModule):
         self.policy = load_policy(setup.warm_start, Hardware.choose(setup.device, setup.precision))
 
     def get_state(self, *_: Any, **__: Any) -> dict[str, Any]:
-        """RLlib would copy the whole model to every actor at the start."""
+        """Empty, or RLlib would copy the whole model to every actor at the start."""
         return {}
 
 
@@ -60,7 +60,7 @@ class DeepSpeedLearner(TorchLearner):
         return metrics | {"learner_episodes_per_second": len(episodes) / (time.monotonic() - started)}
 
     def weights(self) -> dict[str, np.ndarray]:
-        """Only what training changes, as arrays that Ray shares without copying. Rank 0 speaks for all."""
+        """The trained weights, as arrays that Ray shares without copying. Only rank 0 returns any."""
         with self.ppo.engine.gathered():
             weights = {} if self.ppo.engine.rank else trained_weights(self.ppo.policy)
             return {name: weight.to("cpu", copy=True).numpy() for name, weight in weights.items()}
@@ -80,7 +80,7 @@ class DeepSpeedLearner(TorchLearner):
         self.ppo.engine.close()
 
     def _map_module_to_device(self, module: Any) -> None:
-        """The policy has chosen its own. RLlib would put a learner in the driver on the CPU."""
+        """Does nothing. The policy has chosen its device, and RLlib would move a local learner to the CPU."""
 
     def configure_optimizers(self) -> None:
         """The engine owns the optimizer."""

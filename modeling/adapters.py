@@ -13,7 +13,7 @@ LORA_SCALE = 2
 
 def add_lora(model: nn.Module, rank: int, targets: Sequence[str]) -> None:
     """Freeze `model` and give its linear layers named in `targets` adapters, in place."""
-    from peft import LoraConfig, inject_adapter_in_model  # slow to import, and most runs do without
+    from peft import LoraConfig, inject_adapter_in_model  # It is slow to import.
 
     config = LoraConfig(r=rank, lora_alpha=LORA_SCALE * rank, target_modules=list(targets))
     inject_adapter_in_model(config, model)

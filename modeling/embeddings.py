@@ -20,7 +20,7 @@ class Embedder:
     def __init__(
         self, name: str, hardware: Hardware, token_budget: int = 2048, *, tuned: bool = False
     ) -> None:
-        """One that is to be `tuned` keeps its weights in fp32."""
+        """An embedder that is to be trained (`tuned`) keeps its weights in fp32."""
         self.model = load_pretrained(AutoModel, name, dtype=torch.float32 if tuned else hardware.dtype)
         self.model.to(hardware.device)
         self._autocast = hardware.autocast if tuned else nullcontext
@@ -32,7 +32,7 @@ class Embedder:
         return self.vectors(texts)
 
     def vectors(self, texts: Sequence[str]) -> Tensor:
-        """[texts, width], in fp32 on the CPU."""
+        """The texts' vectors [texts, width], with gradients, in fp32 on the CPU."""
         sums = torch.zeros(len(texts), self.model.config.hidden_size)
         if not texts:
             return sums

@@ -14,7 +14,7 @@ WHOLE, DIFFERENCE = "encoder", "encoder.safetensors"
 
 
 def source_of(folder: Path) -> str:
-    """What transformers is to load, before `apply_difference`."""
+    """The folder or hub name that transformers is to load, before `apply_difference`."""
     if not (folder / DIFFERENCE).exists():
         return str(folder / WHOLE)
     with safe_open(folder / DIFFERENCE, "pt") as stored:
@@ -41,7 +41,7 @@ def apply_difference(encoder: nn.Module, folder: Path) -> None:
 def write_difference(
     folder: Path, tuned: Mapping[str, Tensor], base: Mapping[str, Tensor], name: str, rank: int
 ) -> None:
-    """Each matrix's change is cut to its largest singular values."""
+    """Store how `tuned` differs from `base`, keeping each change's `rank` largest singular values."""
     tensors: dict[str, Tensor] = {}
     for key, weight in tuned.items():
         if not (change := weight.float() - base[key].float()).any():

@@ -12,7 +12,7 @@ SAMPLE = 4096
 
 
 def fingerprint(weights: Iterable[Tensor], *settings: object) -> str:
-    """From a sample of each weight, rounded to bf16 so that the hardware's precision does not show."""
+    """A hash of a sample of each weight, rounded to bf16 so that the hardware's precision does not show."""
     digest = hashlib.sha256(repr(settings).encode())
     for weight in weights:
         sample = weight.detach().flatten()[:: max(1, weight.numel() // SAMPLE)]

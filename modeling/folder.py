@@ -25,13 +25,13 @@ def replacing(folder: Path) -> Iterator[Path]:
     draft.mkdir(parents=True)
     try:
         yield draft
-        for weights in draft.rglob("*.safetensors"):  # the library writes them for their owner alone
+        for weights in draft.rglob("*.safetensors"):  # safetensors makes them private to their owner.
             weights.chmod(draft.stat().st_mode & 0o666)
         for path in filter(Path.is_file, draft.rglob("*")):
             with path.open("rb") as file:
-                os.fsync(file.fileno())  # or a power cut could leave the new name on unwritten files
+                os.fsync(file.fileno())  # Otherwise a power cut could leave the files empty.
     except BaseException:
-        shutil.rmtree(draft, ignore_errors=True)  # it may be what has filled the disk
+        shutil.rmtree(draft, ignore_errors=True)  # The draft may be what has filled the disk.
         raise
     if folder.exists():
         shutil.rmtree(previous, ignore_errors=True)
@@ -42,7 +42,7 @@ def replacing(folder: Path) -> Iterator[Path]:
 
 @contextmanager
 def writing_to(folder: Path) -> Iterator[None]:
-    """torch and safetensors each report a full disk in a way of their own."""
+    """Turn a failed write into one message. torch and safetensors report a full disk differently."""
     try:
         yield
     except (OSError, RuntimeError, SafetensorError) as error:
@@ -60,7 +60,7 @@ def write_model(folder: Path, kind: str, settings: Mapping[str, Any], weights: M
 
 
 def write_pretrained(folder: Path, model: Any, tokenizer: Any) -> None:
-    """As transformers reads them."""
+    """Store a model and its tokenizer in the form that transformers reads."""
     with writing_to(folder.parent):
         model.save_pretrained(folder)
         tokenizer.save_pretrained(folder)

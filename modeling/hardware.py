@@ -13,7 +13,7 @@ from modeling.precision import check_device, check_precision
 class Hardware:
     device: torch.device
     dtype: torch.dtype
-    """Of matrix products. Trained weights, norms and softmaxes stay in fp32."""
+    """The format of matrix products. Trained weights, norms and softmaxes stay in fp32."""
 
     @classmethod
     def choose(cls, device: str = "auto", precision: str = "auto") -> Self:

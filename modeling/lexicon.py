@@ -33,7 +33,7 @@ def _stem(word: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def stems(sentence: str) -> tuple[str, ...]:
-    """Distinct, in order of appearance."""
+    """The distinct stems of the sentence's content words, in order of appearance."""
     words = re.findall(r"\w+", sentence.lower())
     return tuple(dict.fromkeys(_stem(word) for word in words if word not in STOP_WORDS))
 

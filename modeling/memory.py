@@ -13,7 +13,7 @@ _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def keep_heap() -> None:
-    """glibc would hand each large tensor back to the kernel, and fault the next one in page by page."""
+    """Keep freed memory. glibc would return each large tensor, and fault in the next page by page."""
     # Nearly every batch has new shapes, whose cached kernels would lie among the tensors and split the heap.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", KERNELS)
     os.environ.setdefault("LRU_CACHE_CAPACITY", KERNELS)
@@ -23,13 +23,13 @@ def keep_heap() -> None:
 
 
 def release_heap() -> None:
-    """Between stages. An engine refers to itself, so only a collection frees its model and optimizer."""
+    """Free an earlier stage's model and optimizer. An engine refers to itself, so that takes a collection."""
     gc.collect()
     torch.cuda.empty_cache()
     trim_heap()
 
 
 def trim_heap() -> None:
-    """After a job, so that a process does not hold for ever what its largest batch took."""
+    """Return free memory after a job, or a process would hold for ever what its largest batch took."""
     if _glibc:
         _glibc.malloc_trim(0)

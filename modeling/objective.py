@@ -22,7 +22,7 @@ class Criterion(Protocol[Scored]):
         """The sample's length, by which batches are formed."""
 
     def loss(self, samples: Sequence[Scored]) -> Loss:
-        """Enters autocast itself, because DeepSpeed turns off one that is entered around it."""
+        """It must enter autocast itself, because DeepSpeed turns off one that is entered around it."""
 
 
 class Objective(Criterion[Sample], Protocol[Sample]):

@@ -23,7 +23,7 @@ def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
         if not folder.is_dir():
             options["local_files_only"] = isinstance(try_to_load_from_cache(name, wanted), str)
         elif wanted == WEIGHTS and any((one / MANIFEST).is_file() for one in (folder, *folder.parents)):
-            options["use_safetensors"] = True  # a Treeward model folder may come from anyone
+            options["use_safetensors"] = True  # A model folder may come from anyone, so no pickle is read.
         return loader.from_pretrained(name, trust_remote_code=False, **options)
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]

@@ -38,7 +38,10 @@ class Candidate(NamedTuple):
 def log_probabilities(
     scorer: Scorer, rules: Rules, actions: Sequence[Sequence[Action]]
 ) -> tuple[Tensor, Tensor]:
-    """Of each state's actions [B, K], `MASKED` where it has fewer; and of all its openings [B, N * N]."""
+    """The log-probabilities of each state's actions [B, K], and of all its openings [B, N * N].
+
+    A state with fewer than K actions is padded with `MASKED`.
+    """
     count = rules.unused.shape[1]
     singles, paths, prefixes = _singles(rules), [], []
     for own in actions:
@@ -99,7 +102,7 @@ def _openings(logits: Logits, singles: Tensor, rules: Rules) -> Tensor:
 
 
 def _moves(logits: Logits, members: Tensor, rules: Rules) -> Tensor:
-    """[B, Q, N + 2]: add a sentence, end a step, end the tree."""
+    """Log-probabilities [B, Q, N + 2] of what follows each set: a sentence, a step's end or the tree's."""
     follow, end = rules.moves(members)
     legal = torch.cat([follow & (members.sum(-1, keepdim=True) > 1), end], -1)
     return torch.cat([logits.add, logits.end[..., 1:]], -1).masked_fill(~legal, MASKED).log_softmax(-1)

@@ -25,7 +25,7 @@ class Critic(nn.Module):
         nn.init.zeros_(self.out.bias)
 
     def forward(self, states: Sequence[State], summary: Tensor, openings: Tensor) -> Tensor:
-        """From the hypothesis's vector [B, D], the state's progress, and how sure the policy is."""
+        """Values [B] from the hypothesis's vector [B, D], the state's progress and the policy's certainty."""
         progress = send([_progress(state) for state in states], openings.device)
         sureness = torch.stack([openings.amax(1).exp(), -(openings.exp() * openings).sum(1)], 1)
         features = torch.cat([summary / math.sqrt(max(1, summary.shape[1])), progress, sureness], 1).detach()

@@ -77,7 +77,7 @@ class Policy(nn.Module):
         return self.eval()
 
     def remember(self, precedents: Precedents) -> None:
-        """The overlap scorer reads these from now on, and keeps what it has learned."""
+        """Give the overlap scorer these precedents to read. It keeps the weights that it has learned."""
         assert self.overlap_scorer
         scorer = PairScorer(precedents).to(self.hardware.device).train(self.training)
         scorer.load_state_dict(self.overlap_scorer.state_dict(), strict=False)
@@ -94,10 +94,10 @@ class Policy(nn.Module):
         """The log-probabilities of each state's actions, and its value. Equal rows are computed once."""
         rows = [(state, tuple(own)) for state, own in zip(states, actions, strict=True)]
         distinct = {row: index for index, row in enumerate(dict.fromkeys(rows))}
-        reading = _Reading(self, [state for state, _ in distinct])
-        logp, openings = log_probabilities(reading, reading.rules, [own for _, own in distinct])
+        encoded = _EncodedStates(self, [state for state, _ in distinct])
+        logp, openings = log_probabilities(encoded, encoded.rules, [own for _, own in distinct])
         index = send([distinct[row] for row in rows], logp.device)
-        return Assessment(logp[index], reading.values(openings)[index])
+        return Assessment(logp[index], encoded.values(openings)[index])
 
     def token_logps(
         self, prompts: Sequence[Prompt], targets: Sequence[tuple[int, ...]], temperature: float = 1.0
@@ -116,9 +116,9 @@ class Policy(nn.Module):
         """The top k actions and the value of each state, from one encoder pass for each distinct one."""
 
         def search(batch: list[State]) -> list[Proposal]:
-            reading = _Reading(self, batch)
-            found, openings = top_actions(reading, reading.rules, k)
-            return list(map(Proposal, found, reading.values(openings).tolist()))
+            encoded = _EncodedStates(self, batch)
+            found, openings = top_actions(encoded, encoded.rules, k)
+            return list(map(Proposal, found, encoded.values(openings).tolist()))
 
         distinct = list(dict.fromkeys(states))
         lengths = [self.length(state_prompt(state)) for state in distinct]
@@ -137,11 +137,11 @@ class Policy(nn.Module):
                 lambda batch: self.writer.write(batch, temperature, rng),
                 prompts,
                 [self.length(prompt) for prompt in prompts],
-                2 * self.token_budget,  # decoding is bound by reading the weights
+                2 * self.token_budget,  # Reading the weights dominates decoding, so larger batches pay.
             )
 
 
-class _Reading:
+class _EncodedStates:
     """A batch of states, encoded once, that scores any number of premise sets."""
 
     def __init__(self, policy: Policy, states: Sequence[State]) -> None:

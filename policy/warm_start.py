@@ -33,7 +33,7 @@ class WarmStart:
         return [self._gold_step(shown, rng) for shown in _demonstrations(self.problems, self.thinning, rng)]
 
     def skipped(self) -> int:
-        """Gold steps whose choice is not taught, in one order of the steps."""
+        """How many gold steps the rules exclude from teaching, counted for one order of the steps."""
         taught = sum(bool(gold_step.demonstration.actions) for gold_step in self.samples(Random(0)))
         return sum(len(problem.gold.steps) for problem in self.problems) - taught
 
@@ -62,7 +62,7 @@ class WarmStart:
 
 
 class ScorerFit:
-    """The overlap scorer alone. Beside a T5 that knows the trees by heart, it has little left to learn."""
+    """Trains the overlap scorer alone, since beside a T5 that knows the trees by heart it learns little."""
 
     def __init__(self, policy: Policy, problems: Sequence[Problem], thinning: float) -> None:
         policy.remember((policy.precedents or Precedents({})).extended(problems))

@@ -23,7 +23,7 @@ class Models:
 
 class Found(NamedTuple):
     tree: Tree
-    """Over the facts of its start, and ending in the hypothesis."""
+    """It must have the facts of its start, and end in the hypothesis."""
     trace: Trace = ()
 
 

@@ -27,7 +27,7 @@ class Guide(Protocol):
     """Each call takes the work of all beams together."""
 
     def propose(self, branches: Sequence[Branch]) -> list[list[Proposal]]:
-        """Moves, best first."""
+        """The moves to try from each branch, best first."""
 
     def write(self, moves: Sequence[tuple[Branch, Move]]) -> list[str]: ...
 
@@ -38,15 +38,15 @@ class Guide(Protocol):
 class BeamConfig:
     beam: int = 4
     moves: int = 2
-    """Tried from each state in a round."""
+    """How many moves are tried from each state in a round."""
     rollback: int = 1
     """For how many rounds an expanded state stays a candidate. 0 never rolls back."""
     filter: bool = True
     """Drop the candidates whose achievability is below the median."""
     abductions: int = 1
-    """In one tree."""
+    """The most abductions that one tree may have."""
     path_weight: float = 0.0
-    """Of the moves' log-probabilities, beside a state's own achievability and score."""
+    """The weight of the moves' log-probabilities, beside a state's own achievability and score."""
     rounds: int = 30
     """The last of them finishes every tree, so a problem costs at most rounds x beam x moves states."""
 
@@ -98,6 +98,7 @@ class _Beam:
     def __init__(self, start: State, config: BeamConfig) -> None:
         self.nodes, self._config = [_Node(0, Branch(start))], config
         self._held: list[_Node] = []
+        """States that were expanded but have moves left. The search may roll back to one."""
         self._completed: list[_Node] = []
         self._trace: list[list[Entry]] = []
         self._entered: set[Hashable] = set()
@@ -125,9 +126,10 @@ class _Beam:
                 self._made += 1
                 made[branch.identity] = _Node(self._made, branch, node, move, text, node.logp + logp)
         new = [child for identity, child in made.items() if identity not in self._entered]
-        return new if new or self._completed else list(made.values())  # a beam must not run empty
+        return new if new or self._completed else list(made.values())  # A beam must not run empty.
 
     def select(self, children: list[_Node]) -> None:
+        """End a round: filter the children and the held states, and keep the best as the next beam."""
         now, config = len(self._trace), self._config
         span = config.rollback if now + 1 < config.rounds else 0
         self._held = [node for node in self._held if node.untried and now - (node.expanded_in or 0) < span]

@@ -77,7 +77,7 @@ class Branch:
         return replace(self, closing=move.premises)
 
     def tree(self) -> Tree:
-        """Of a complete branch. Each abduction, read backwards, is an ordinary step."""
+        """The tree of a complete branch. Each abduction, read backwards, is an ordinary step."""
         state, premises = self.state, self.closing
         for known, missing in reversed(self.abductions):
             state, premises = state.after(Action(premises, False), missing), (known, len(state.sentences))

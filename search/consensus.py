@@ -15,7 +15,7 @@ from search.branch import Branch, Move
 from search.writing import ConclusionWriter
 
 VOTERS = 16
-"""The likeliest trees, which are compared in pairs."""
+"""How many of the likeliest trees are compared, each with every other."""
 
 
 class Path(NamedTuple):
@@ -49,7 +49,7 @@ def likely_trees(policy: Policy, starts: Sequence[State], beam: int, margin: flo
 
 
 def most_agreed(paths: Sequence[Path], step_bonus: float) -> Tree:
-    """With the highest expected Leaves F1 plus Steps F1, if the gold tree is among these."""
+    """The tree with the highest expected Leaves F1 plus Steps F1, supposing that one of these is gold."""
     likeliest = sorted(paths, key=lambda path: -path.logp)[:VOTERS]
     trees = [path.state.tree.pruned() for path in likeliest]
     chances = softmax([p.logp + step_bonus * len(t.steps) for p, t in zip(likeliest, trees, strict=True)])
@@ -57,7 +57,7 @@ def most_agreed(paths: Sequence[Path], step_bonus: float) -> Tree:
 
 
 def _extensions(paths: Sequence[Path], proposed: dict[State, list[Candidate]]) -> list[Extension]:
-    """Likeliest first. The orders in which the same steps can be taken pool their probability."""
+    """The paths' next steps, likeliest first. Orders of the same steps pool their probability."""
     pooled: dict[Hashable, Extension] = {}
     for so_far, state in paths:
         for action, logp in proposed[state]:
@@ -69,6 +69,7 @@ def _extensions(paths: Sequence[Path], proposed: dict[State, list[Candidate]]) -
 
 
 def _shape(state: State, action: Action) -> Hashable:
+    """The tree after the action, whatever the order of its steps and the words of its conclusions."""
     nodes: list[Hashable] = list(range(len(state.facts)))
     for premises in (*(step.premises for step in state.steps), action.premises):
         nodes.append(frozenset(nodes[premise] for premise in premises))

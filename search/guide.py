@@ -33,7 +33,7 @@ class ControllerGuide:
         self._readings: dict[State, Reading] = {}
 
     def narrowed(self, starts: Sequence[State], limit: int) -> list[State]:
-        """With the facts that the fact head likes best, unless every fact must be used."""
+        """Each start with the `limit` facts that the fact head rates highest, unless all must be used."""
         require(
             self._controller.shape.knows_distractors or all(start.exhaustive for start in starts),
             "This controller was fitted on Task 1 and has never seen a distractor. Fit one with data.task=2.",
@@ -57,8 +57,9 @@ class ControllerGuide:
 
     def _best_moves(self, branch: Branch, logp: np.ndarray) -> list[Proposal]:
         proposals = []
+        # One more is taken for each sentence, since the beam may refuse that many abductions.
         for column in np.argsort(-logp, axis=None, kind="stable")[: self._proposals + len(logp)]:
-            if logp.flat[column] > MASKED / 2:  # the extra ones make up for abductions past their budget
+            if logp.flat[column] > MASKED / 2:
                 places, kind = move_at(*map(int, np.unravel_index(column, logp.shape)))
                 move = Move(tuple(sorted(branch.shown[place] for place in places)), kind)
                 proposals.append(Proposal(move, float(logp.flat[column])))

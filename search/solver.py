@@ -42,7 +42,7 @@ class Solver:
             self.models = replace(self.models, policy=policy)
 
     def narrowed(self, start: State) -> State:
-        """With the likeliest of its facts, if it has more than the policy is used to."""
+        """The start with only its most relevant facts, if it has more than the policy was trained on."""
         count, fitting = self._setup.retriever.facts, self.models.policy.vocabulary.fitting
         if start.exhaustive or fitting(start.hypothesis, start.facts[:count]) == start.facts:
             return start

@@ -20,7 +20,7 @@ class Entry:
     """Numbered in the order of their making. The start is 0."""
     parent: int | None
     kind: str
-    """Of the move that made it: `deduce`, `finish` or `abduce`, or else `start`."""
+    """The kind of move that made it: `deduce`, `finish` or `abduce`, or else `start`."""
     premises: tuple[str, ...]
     sentence: str
     """The conclusion, the target that it finishes, or the missing premise."""

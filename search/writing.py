@@ -10,7 +10,7 @@ from search.branch import Branch, Kind, Move
 
 
 class ConclusionWriter:
-    """Greedy, in batches, and once for each set of premises however it was reached."""
+    """Writes greedily and in batches. Each set of premises is written for once, however it was reached."""
 
     def __init__(self, policy: Policy) -> None:
         self._policy = policy

@@ -12,14 +12,14 @@ from reward_servers.roles import Models, Role
 class Attempt(NamedTuple):
     problem: Problem
     tree: Tree
-    """Over the problem's facts, with every step that was taken, connected or not."""
+    """It holds the problem's facts and every step that was taken, whether or not the final step needs it."""
 
 
 @dataclass(frozen=True)
 class StepReward:
     value: float
     breakdown: dict[str, float] = field(default_factory=dict)
-    """Saved with the sample of episodes."""
+    """Named parts of the value, which are shown in the run's `episodes.jsonl`."""
 
 
 @runtime_checkable

@@ -34,7 +34,7 @@ class Nldr:
         return ROLES[self.score]
 
     def scores(self, pairs: Sequence[Pair], models: Models) -> list[float]:
-        """Of each (conclusion, hypothesis), from 0 to 1."""
+        """The score of each (conclusion, hypothesis), from 0 to 1."""
         if self.score == "eq5":
             return [proof.eq5 for proof in natural_logic.prove(models, pairs)]
         return models.ask(self.roles[0], pairs) if self.roles else [1.0] * len(pairs)

@@ -22,7 +22,7 @@ from reward_servers.serving.config import ServerConfig
 from reward_servers.serving.security import TOKEN_VARIABLE
 
 PORTS = range(20000, 30000)
-"""Above Ray's workers' ports, and below those that Linux hands out."""
+"""The servers' ports lie above those of Ray's workers, and below those that Linux hands out at random."""
 ATTEMPTS, CHECKPOINT_SECONDS = 5, 120
 
 Result = TypeVar("Result")
@@ -53,7 +53,7 @@ class HostedReplica:
         return gathered([self._host.address.remote(seconds)], self._who, self._patience)[0]
 
     def stop(self) -> None:
-        ray.kill(self._host)  # its child ends as the pipe closes
+        ray.kill(self._host)  # The server, a child of that actor, ends when its pipe closes.
 
     def join(self) -> None:
         pass
@@ -90,7 +90,7 @@ def call_on[Result](
                     )
             return result_of(call)
         except KeyboardInterrupt:
-            ray.cancel(call)  # which interrupts it in turn
+            ray.cancel(call)  # This interrupts the function, which then saves a checkpoint.
             with suppress(RayError):
                 ray.get(call, timeout=CHECKPOINT_SECONDS)
             raise

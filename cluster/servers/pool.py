@@ -27,13 +27,14 @@ Start = Callable[[Role, ModelsConfig, ServerConfig, Path], Server]
 
 
 class ServerRequest(NamedTuple):
-    """All that decides whether a role's running servers will do."""
+    """The settings that servers are started with. Running ones are reused while these stay the same."""
 
     models: ModelsConfig
     config: ServerConfig
     replicas: int
 
     def of(self, role: Role) -> ServerRequest:
+        """The request with all that does not concern this role blanked, so that requests can be compared."""
         others = {other.value: "" for other in Role if other is not role}
         thinking = self.models.judge_thinking_tokens if role is Role.JUDGE else 0
         metrics = None if self.config.metrics_port is None else 0
@@ -74,7 +75,7 @@ class Servers:
                 if not all(own) and time.monotonic() > deadline:
                     raise RewardUnavailable(f"The {role} server was not ready after {seconds:g} seconds.")
             except TreewardError:
-                self.stop([role])  # so that the next run tries afresh
+                self.stop([role])  # The sweep's next run then starts it afresh.
                 raise
             waiting += [] if all(own) else [role]
         return found
@@ -95,7 +96,7 @@ class Servers:
 def local_servers(
     roles: Iterable[Role], models: ModelsConfig, config: ServerConfig, logs: Path
 ) -> Iterator[Servers]:
-    """On free loopback ports of this machine."""
+    """One server for each role, on a free loopback port of this machine, until the block ends."""
     with closing(Servers()) as servers:
         servers.start(roles, ServerRequest(models, config, replicas=1), logs)
         yield servers

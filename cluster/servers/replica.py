@@ -14,11 +14,11 @@ from reward_servers.serving.config import ServerConfig
 
 STOP_SECONDS = 5.0
 STARTS = 5
-"""In a row that are killed before they answer, as when memory is short."""
+"""A server is given up after so many starts in a row are killed early, as when memory is short."""
 
 
 class Replica:
-    """It keeps its port if it can, so that calls in flight just wait for the next process."""
+    """A restarted server keeps its port if it can, so that calls in flight just wait for the next process."""
 
     def __init__(self, role: Role, models: ModelsConfig, config: ServerConfig, log: Path) -> None:
         self._role, self._models, self._config, self._log = role, models, config, log

@@ -66,6 +66,7 @@ def read_words(states: Sequence[State], lexicon: Lexicon, unused: Tensor) -> Wor
 
 
 def _marks(state: State, number: int) -> list[bool]:
+    """A sentence's binary features: its form, whether it was derived, and how it meets the hypothesis."""
     sentence = state.sentences[number]
     own, target, derived = stems(sentence), stems(state.hypothesis), number >= len(state.facts)
     return [
@@ -90,6 +91,7 @@ class OverlapScorer(nn.Module):
         return self.out(self.hidden(words, members, self.sentence(words.sentences)))
 
     def growth(self, states: Sequence[State], words: Words) -> Growth:
+        """A function that scores each set of premises as it is, and with each further sentence added."""
         return lambda members: self(words, grown(members).flatten(1, 2)).unflatten(1, (members.shape[1], -1))
 
     def hidden(self, words: Words, members: Tensor, sentences: Tensor) -> Tensor:
@@ -106,7 +108,8 @@ def _set_features(words: Words, members: Tensor) -> Tensor:
     others = words.unused[:, None] * (1 - members)
     inside, outside = members @ words.has, (others @ words.has).clamp(max=1)
     # The weight of the stems that the set holds never, once or more often, in and out of the hypothesis and
-    # of the other sentences. Shared by the set and found nowhere else is a bridge term, which a step uses up.
+    # of the other sentences. A stem that the set shares and that occurs nowhere else is a bridge term, like
+    # the middle term of a syllogism, which a right step uses up.
     held = [(inside == 0).float(), (inside == 1).float(), (inside > 1).float()]
     everywhere = torch.stack([stems_ @ words.weights for stems_ in held], -2)  # [B, M, 3, 4]
     elsewhere = torch.stack([stems_ * outside @ words.weights for stems_ in held], -2)

@@ -49,7 +49,7 @@ class PairScorer(OverlapScorer):
         return scores
 
     def _remembered(self, states: Sequence[State], unused: Tensor) -> tuple[Tensor, Tensor]:
-        """Of each sentence [B, N, FACT_COUNTS + 2], and of each pair [B, N, N, PAIR_COUNTS]."""
+        """The features of each sentence [B, N, FACT_COUNTS + 2] and pair [B, N, N, PAIR_COUNTS]."""
         size, count = unused.shape
         singles_ = np.zeros((size, count, FACT_COUNTS), np.float32)
         pairs_ = np.zeros((size, count, count, PAIR_COUNTS), np.float32)
@@ -58,7 +58,9 @@ class PairScorer(OverlapScorer):
             singles_[row, own], pairs_[row, own, own] = self.precedents.counts(state.hypothesis, state.facts)
         facts_ = [[[len(state.facts)]] for state in states]
         singles, pairs, facts = (send(array, unused.device) for array in (singles_, pairs_, facts_))
-        if self.training:  # a quarter of the states forget everything, as with a user's own facts
+        # A user's own facts have no precedents. So in training a quarter of the states lose all of theirs,
+        # and another quarter lose some.
+        if self.training:
             forgetting = 4 * torch.rand(size, 1, 1, device=unused.device) - 2
             kept = torch.rand(size, count, 1, device=unused.device) > forgetting
             singles, pairs = singles * kept, pairs * (kept & kept.mT)[..., None]

@@ -9,7 +9,7 @@ MASKS = 4096
 
 
 class Dropout(nn.Module):
-    """A token takes one of many fixed masks. Drawing for each feature takes a tenth of a CPU's step."""
+    """Each token takes one of many fixed masks. A draw for each feature costs a CPU a tenth of its time."""
 
     def __init__(self, width: int) -> None:
         super().__init__()

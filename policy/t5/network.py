@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from modeling.batching import pad
-from policy.t5.dropout import Dropout
 from modeling.linears import FusedLinears
+from policy.t5.dropout import Dropout
 from policy.t5.norm import rms_norm
 from policy.t5.packing import Packing
 
@@ -120,7 +120,9 @@ class T5(nn.Module):
     def _feed_forward(self, layer: Any, x: Tensor) -> Tensor:
         dense, normed = layer.DenseReluDense, self._norm(layer.layer_norm, x).to(self.dtype)
         hidden = self.linears(normed, dense.wi_0 if self._gated else dense.wi)
-        if self._gelu:  # a CPU has the exact form 5x faster. It is within 0.0005 of T5's, which bf16 drowns
+        if self._gelu:
+            # A CPU computes the exact GELU five times faster than T5's tanh form. They differ by at most
+            # 0.0005, which is less than bf16's rounding.
             exact = hidden.is_cpu and self.dtype == torch.bfloat16
             hidden = F.gelu(hidden, approximate="none" if exact else "tanh")
         else:
@@ -135,7 +137,7 @@ class T5(nn.Module):
 
 def _attend(queries: Tensor, keys_values: KeysValues, bias: Tensor) -> Tensor:
     keys, values = keys_values
-    if not queries.is_cuda:  # on a CPU the fused kernel is slower than this
+    if not queries.is_cuda:  # On a CPU the fused kernel is slower than this.
         return (queries @ keys.mT).add_(bias).softmax(-1) @ values
     with sdpa_kernel(GPU_KERNELS):
         return F.scaled_dot_product_attention(queries, keys, values, bias.contiguous(), scale=1.0)

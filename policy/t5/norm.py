@@ -8,7 +8,7 @@ from torch import Tensor
 
 
 def rms_norm(x: Tensor, weight: Tensor, epsilon: float) -> Tensor:
-    """Of rows [T, D]."""
+    """Normalise each of the rows [T, D]."""
     return _OnCpu.apply(x, weight, epsilon) if x.is_cpu else F.rms_norm(x, x.shape[-1:], weight, epsilon)
 
 

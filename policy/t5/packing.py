@@ -13,7 +13,7 @@ class Packing:
         self._real, self._heads = real, heads
         self._places = real.flatten().nonzero()[:, 0]
         self._whole = len(self._places) == real.numel()
-        self._tokens = (real.flatten().cumsum(0) - 1).clamp(min=0).view_as(real)  # padding repeats a token
+        self._tokens = (real.flatten().cumsum(0) - 1).clamp(min=0).view_as(real)  # Padding repeats a token.
         self._orders: dict[int, tuple[Tensor, Tensor]] = {}
 
     def packed(self, x: Tensor) -> Tensor:

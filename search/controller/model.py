@@ -23,7 +23,7 @@ INFERENCE_TOKENS = {"cpu": 1024, "cuda": 65536}
 
 @dataclass(frozen=True)
 class Shape:
-    """What a controller's folder fixes."""
+    """The settings that are stored with a controller, and cannot change once it is trained."""
 
     overlap: bool
     hypothesis_aware: bool
@@ -38,7 +38,7 @@ class Scores(NamedTuple):
 
 
 def place(move: Move) -> tuple[int, int, int]:
-    """Of a pair that deduces or finishes, or of an abduction, which takes the diagonal."""
+    """A move's index in `Scores.moves`. An abduction has one premise, so it lies on the diagonal."""
     return move.premises[0], move.premises[-1], int(move.kind is Kind.FINISH)
 
 
@@ -76,7 +76,8 @@ class Controller(nn.Module):
         first, second = torch.triu_indices(count, count, 1, device=present.device)
         one, other = sentences[:, first], sentences[:, second]
         aim = target.expand_as(one) * self.shape.hypothesis_aware
-        pairs = heads["deduction"](torch.cat([aim, one + other, one * other], -1))  # the same in either order
+        # A sum and a product make the pair's score the same in either order.
+        pairs = heads["deduction"](torch.cat([aim, one + other, one * other], -1))
         with_target = torch.cat([target.expand_as(sentences), sentences], -1)
         singles = torch.cat([heads["abduction"](with_target), heads["fact"](with_target)], -1)
         states = torch.cat([heads["achievability"](whole), heads["state"](whole)], -1)

@@ -15,23 +15,23 @@ from policy.t5.network import MASKED
 from search.branch import Branch, Move
 from search.controller.config import ControllerConfig
 from search.controller.model import Controller, Scores, place
-from search.controller.paths import Station
+from search.controller.paths import GoldState
 
 PASS_TOKENS = 1536
 """The states of a batch differ much in length, so they are encoded in groups of about this size."""
 
 
 @dataclass(frozen=True)
-class Shown:
+class LabelledState:
     view: State
     achievable: bool
     moves: dict[Move, float]
-    """As `Station.right`, over the view's own numbers."""
+    """The gold moves and their distances, as in `GoldState.right`, but in the view's own numbering."""
     needed: tuple[bool, ...]
-    """For each of the view's facts, unless it has no distractors to tell apart."""
+    """Whether each of the view's facts is a gold leaf. It is empty where there are no distractors."""
 
 
-RankedStates = tuple[Shown, ...]
+RankedStates = tuple[LabelledState, ...]
 """A gold state, and then the states that it must outrank."""
 
 
@@ -55,23 +55,23 @@ def step_loss(logp: Tensor, right: Tensor, distance: Tensor, margin: float) -> T
 class ControllerFit:
     model: Controller
     config: ControllerConfig
-    paths: Sequence[Sequence[Station]]
+    paths: Sequence[Sequence[GoldState]]
 
     def samples(self, rng: Random) -> list[RankedStates]:
         return [self._ranked_states(path, time, rng) for path in self.paths for time in range(len(path))]
 
     def tokens(self, sample: RankedStates) -> int:
-        return sum(self.model.reader.length(shown.view) for shown in sample)
+        return sum(self.model.reader.length(labelled.view) for labelled in sample)
 
     def loss(self, samples: Sequence[RankedStates]) -> Loss:
-        views = [shown.view for ranked in samples for shown in ranked]
+        views = [labelled.view for ranked in samples for labelled in ranked]
         rows = map_in_batches(self._scores, views, list(map(self.model.reader.length, views)), PASS_TOKENS)
         zero = torch.zeros((), device=self.model.hardware.device)
         sums = dict.fromkeys(("step_loss", "state_loss", "achievability_loss", "fact_loss"), zero)
         first = 0
         for ranked in samples:
-            for index, shown in enumerate(ranked):
-                for name, term in self._terms(shown, rows[first + index], rows[first] if index else None):
+            for index, labelled in enumerate(ranked):
+                for name, term in self._terms(labelled, rows[first + index], rows[first] if index else None):
                     sums[name] = sums[name] + term
             first += len(ranked)
         return Loss(sum(sums.values(), zero), {name: term.item() for name, term in sums.items()})
@@ -79,53 +79,55 @@ class ControllerFit:
     def _scores(self, views: list[State]) -> list[Scores]:
         return [Scores(*row) for row in zip(*self.model(views), strict=True)]
 
-    def _terms(self, shown: Shown, own: Scores, better: Scores | None) -> list[tuple[str, Tensor]]:
+    def _terms(self, labelled: LabelledState, own: Scores, better: Scores | None) -> list[tuple[str, Tensor]]:
         margin, new = self.config.margin, own.state.new_tensor
         terms = [
             (
                 "achievability_loss",
-                F.binary_cross_entropy_with_logits(own.achievability, new(shown.achievable)),
+                F.binary_cross_entropy_with_logits(own.achievability, new(labelled.achievable)),
             )
         ]
         if better:
             terms.append(("state_loss", ranking_loss(better.state.sigmoid(), own.state.sigmoid(), margin)))
-        if shown.needed:
-            logits = own.facts[: len(shown.needed)]
-            total = F.binary_cross_entropy_with_logits(logits, new(shown.needed), reduction="sum")
+        if labelled.needed:
+            logits = own.facts[: len(labelled.needed)]
+            total = F.binary_cross_entropy_with_logits(logits, new(labelled.needed), reduction="sum")
             terms.append(("fact_loss", total / len(logits) ** 0.5))
         count = len(own.facts)
-        columns = [(i * count + j) * 2 + finishes for i, j, finishes in map(place, shown.moves)]
+        columns = [(i * count + j) * 2 + finishes for i, j, finishes in map(place, labelled.moves)]
         right = torch.tensor(columns, dtype=torch.long, device=own.moves.device)
-        distance = new([d if len(move.premises) == 2 else torch.nan for move, d in shown.moves.items()])
+        distance = new([d if len(move.premises) == 2 else torch.nan for move, d in labelled.moves.items()])
         logp = own.moves.flatten()
         if (legal := logp[right] > MASKED / 2).any():
             terms.append(("step_loss", step_loss(logp, right[legal], distance[legal], margin)))
         return terms
 
-    def _ranked_states(self, path: Sequence[Station], time: int, rng: Random) -> RankedStates:
+    def _ranked_states(self, path: Sequence[GoldState], time: int, rng: Random) -> RankedStates:
         """Eq. 11, with each of Table 4's rates as the chance that its pair is kept."""
 
-        def wrong_at(depth: int) -> list[Shown]:
+        def wrong_at(depth: int) -> list[LabelledState]:
             turns = path[depth - 1].wrong if depth > 0 else []
-            return [_shown(rng.choice(turns), None, rng)] if turns else []
+            return [_labelled(rng.choice(turns), None, rng)] if turns else []
 
         before = path[time - 1] if time else None
         gold = before.abduced if before and before.abduced and rng.random() < 0.5 else path[time]
-        earlier = [_shown(before.branch, before, rng)] if before else []
+        earlier = [_labelled(before.branch, before, rng)] if before else []
         rivals = (wrong_at(time), earlier, wrong_at(time - 1), wrong_at(time + 1))
         kept = [own for own, rate in zip(rivals, self.config.pair_rates, strict=True) if rng.random() < rate]
-        return (_shown(gold.branch, gold, rng), *(shown for own in kept for shown in own))
+        return (_labelled(gold.branch, gold, rng), *(labelled for own in kept for labelled in own))
 
 
-def _shown(branch: Branch, station: Station | None, rng: Random) -> Shown:
+def _labelled(branch: Branch, gold_state: GoldState | None, rng: Random) -> LabelledState:
     order = sorted(branch.shown, key=lambda number: (number >= len(branch.state.facts), rng.random()))
     view = branch.view(order)
-    if station is None:
-        return Shown(view, False, {}, ())
+    if gold_state is None:
+        return LabelledState(view, False, {}, ())
     moves = {
         Move(tuple(sorted(map(order.index, move.premises))), move.kind): distance
-        for move, distance in station.right.items()
+        for move, distance in gold_state.right.items()
         if set(move.premises) <= set(order)
     }
     narrows = not (view.exhaustive or view.done)
-    return Shown(view, True, moves, tuple(fact in station.leaves for fact in view.facts) if narrows else ())
+    return LabelledState(
+        view, True, moves, tuple(fact in gold_state.leaves for fact in view.facts) if narrows else ()
+    )

@@ -22,8 +22,8 @@ SWAPPED, ABDUCED = 0.5, 0.15
 
 
 @dataclass
-class Station:
-    """A gold state."""
+class GoldState:
+    """A search state on the way to a gold tree, with the right and wrong ways on from it."""
 
     branch: Branch
     leaves: frozenset[str]
@@ -31,13 +31,13 @@ class Station:
     """Its gold pairs and abductions. Of two pairs, the one with the lower number is the more feasible."""
     wrong: list[Branch] = field(default_factory=list)
     """States that follow from a wrong move."""
-    abduced: "Station | None" = None
+    abduced: "GoldState | None" = None
     """The next state of a gold tree that is found by abduction."""
 
 
 def gold_paths(
     problems: Sequence[Problem], policy: Policy, config: ControllerConfig, rng: Random
-) -> list[list[Station]]:
+) -> list[list[GoldState]]:
     """A path for each problem as Task 1 has it and, if it has distractors, one with the likeliest of them."""
     variants = [variant for problem in problems for variant in _variants(problem, config.facts, rng)]
     shown = [list(demonstrate(problem, rng)) for problem in variants]
@@ -48,28 +48,32 @@ def gold_paths(
         texts = [next(own) for _ in path]
         if in_gold_words := rng.random() >= config.own_conclusions:
             texts = [one.conclusion for one in path]
-        paths.append(_stations(problem, path, texts, config.feasibility))
+        paths.append(_gold_states(problem, path, texts, config.feasibility))
         abductions += [
             (paths[-1], *one, in_gold_words) for one in _gold_abductions(problem, path, paths[-1], rng)
         ]
-    written = write([(stations[time].branch, move) for stations, time, move, _, _ in abductions])
-    for (stations, time, move, gold, in_gold_words), text in zip(abductions, written, strict=True):
-        _add_abduced(stations, time, move, gold if in_gold_words else text)
-    stops = [pair for path, own in zip(paths, shown, strict=True) for pair in zip(path, own, strict=False)]
-    _add_wrong_turns(stops, policy, write, rng)
-    for (
-        stations
-    ) in paths:  # a wrong turn may leave just what a right one does, and the controller sees no more
-        views = {one.branch.view(one.branch.shown) for one in stations}
-        for station in stations:
-            station.wrong = [branch for branch in station.wrong if branch.view(branch.shown) not in views]
+    written = write([(gold_path[time].branch, move) for gold_path, time, move, _, _ in abductions])
+    for (gold_path, time, move, gold, in_gold_words), text in zip(abductions, written, strict=True):
+        _add_abduced(gold_path, time, move, gold if in_gold_words else text)
+    demonstrated = [
+        pair for path, own in zip(paths, shown, strict=True) for pair in zip(path, own, strict=False)
+    ]
+    _add_wrong_turns(demonstrated, policy, write, rng)
+    # A wrong turn may leave the same open sentences as a right one. The controller sees nothing else, so it
+    # could not tell them apart, and such a turn is no example of a mistake.
+    for gold_path in paths:
+        views = {one.branch.view(one.branch.shown) for one in gold_path}
+        for gold_state in gold_path:
+            gold_state.wrong = [
+                branch for branch in gold_state.wrong if branch.view(branch.shown) not in views
+            ]
     return paths
 
 
-def whole_starts(problems: Sequence[Problem], limit: int) -> list[list[Station]]:
+def whole_starts(problems: Sequence[Problem], limit: int) -> list[list[GoldState]]:
     """Paths of one state with all of a problem's facts, from which the fact head learns to narrow them."""
     return [
-        [Station(Branch(problem.start), _leaves(problem))]
+        [GoldState(Branch(problem.start), _leaves(problem))]
         for problem in problems
         if not problem.exhaustive and len(problem.facts) > limit and problem.gold.facts == problem.facts
     ]
@@ -96,10 +100,10 @@ def _leaves(problem: Problem) -> frozenset[str]:
     return frozenset(problem.gold.facts[leaf] for leaf in problem.gold.leaves[-1])
 
 
-def _stations(
+def _gold_states(
     problem: Problem, path: list[Demonstration], texts: list[str], feasibility: str
-) -> list[Station]:
-    gold, leaves, stations = problem.gold, _leaves(problem), []
+) -> list[GoldState]:
+    gold, leaves, gold_path = problem.gold, _leaves(problem), []
     depths = {problem.hypothesis: 0}
     for step in reversed(gold.steps):
         depths |= {gold.sentences[p]: depths.get(step.conclusion, 0) + 1 for p in step.premises}
@@ -115,61 +119,69 @@ def _stations(
     for shown in path:
         text = shown.state.sentences
         steps = tuple(Step(step.premises, own) for step, own in zip(shown.state.steps, texts, strict=False))
-        station = Station(Branch(replace(shown.state, steps=steps)), leaves)
-        for action in shown.actions:  # of a larger step, every pair counts
+        gold_state = GoldState(Branch(replace(shown.state, steps=steps)), leaves)
+        for action in shown.actions:  # In a step of more than two premises, every pair counts.
             kind = Kind.FINISH if action.final and len(action.premises) == 2 else Kind.DEDUCE
-            for pair in combinations(sorted({*action.premises} & {*station.branch.open}), 2):
-                station.right[Move(pair, kind)] = distance([text[premise] for premise in pair])
-        stations.append(station)
-    return [*stations, Station(stations[-1].branch.after(Move.of(path[-1].taken)), leaves)]
+            for pair in combinations(sorted({*action.premises} & {*gold_state.branch.open}), 2):
+                gold_state.right[Move(pair, kind)] = distance([text[premise] for premise in pair])
+        gold_path.append(gold_state)
+    return [*gold_path, GoldState(gold_path[-1].branch.after(Move.of(path[-1].taken)), leaves)]
 
 
 def _gold_abductions(
-    problem: Problem, path: list[Demonstration], stations: list[Station], rng: Random
+    problem: Problem, path: list[Demonstration], gold_path: list[GoldState], rng: Random
 ) -> Iterator[tuple[int, Move, str]]:
     """Marks as right the abductions that undo the last gold step. Yields some, with the missing premise."""
     top = [problem.gold.sentences[premise] for premise in problem.gold.steps[-1].premises]
-    for time, (shown, station) in enumerate(zip(path, stations, strict=False)):
+    for time, (shown, gold_state) in enumerate(zip(path, gold_path, strict=False)):
         text = shown.state.sentences
-        known = [number for number in station.branch.open if text[number] in top]
-        if len(top) == 2 and len(known) == 1 and station.branch.allows(move := Move((*known,), Kind.ABDUCE)):
-            station.right[move] = 0.0
+        known = [number for number in gold_state.branch.open if text[number] in top]
+        if (
+            len(top) == 2
+            and len(known) == 1
+            and gold_state.branch.allows(move := Move((*known,), Kind.ABDUCE))
+        ):
+            gold_state.right[move] = 0.0
             if rng.random() < 2 * ABDUCED:
                 yield time, move, top[top[0] == text[known[0]]]
 
 
-def _add_abduced(stations: list[Station], time: int, move: Move, missing: str) -> None:
+def _add_abduced(gold_path: list[GoldState], time: int, move: Move, missing: str) -> None:
     """If one deduction was left before the last step, it now finishes the tree."""
-    station = stations[time]
-    pairs = {pair.premises: distance for pair, distance in station.right.items() if pair != move}
-    kind = Kind.FINISH if time == len(stations) - 3 and len(pairs) == 1 else Kind.DEDUCE
+    gold_state = gold_path[time]
+    pairs = {pair.premises: distance for pair, distance in gold_state.right.items() if pair != move}
+    kind = Kind.FINISH if time == len(gold_path) - 3 and len(pairs) == 1 else Kind.DEDUCE
     right = {Move(premises, kind): distance for premises, distance in pairs.items()}
-    station.abduced = Station(station.branch.after(move, missing), station.leaves, right)
+    gold_state.abduced = GoldState(gold_state.branch.after(move, missing), gold_state.leaves, right)
     if kind is Kind.FINISH:
-        stations[time + 1].abduced = Station(station.abduced.branch.after(min(right)), station.leaves)
+        gold_path[time + 1].abduced = GoldState(
+            gold_state.abduced.branch.after(min(right)), gold_state.leaves
+        )
 
 
 def _add_wrong_turns(
-    stops: list[tuple[Station, Demonstration]], policy: Policy, write: ConclusionWriter, rng: Random
+    demonstrated: list[tuple[GoldState, Demonstration]], policy: Policy, write: ConclusionWriter, rng: Random
 ) -> None:
-    proposals = policy.propose([station.branch.state for station, _ in stops], PROPOSALS)
+    proposals = policy.propose([gold_state.branch.state for gold_state, _ in demonstrated], PROPOSALS)
     turns = [
-        (station, move)
-        for (station, shown), proposal in zip(stops, proposals, strict=True)
-        for move in _wrong_moves(station, shown, [Move.of(one.action) for one in proposal.candidates], rng)
+        (gold_state, move)
+        for (gold_state, shown), proposal in zip(demonstrated, proposals, strict=True)
+        for move in _wrong_moves(gold_state, shown, [Move.of(one.action) for one in proposal.candidates], rng)
     ]
-    for (station, move), text in zip(turns, write([(s.branch, move) for s, move in turns]), strict=True):
-        station.wrong.append(child := station.branch.after(move, text))
+    for (gold_state, move), text in zip(turns, write([(s.branch, move) for s, move in turns]), strict=True):
+        gold_state.wrong.append(child := gold_state.branch.after(move, text))
         state = child.state
-        rest = tuple(n for n in child.open if n >= len(state.facts) or state.facts[n] in station.leaves)
-        if not child.closing and len(rest) == 2:  # and the wrong tree that the search would end with
-            station.wrong.append(child.after(Move(rest, Kind.FINISH)))
+        rest = tuple(n for n in child.open if n >= len(state.facts) or state.facts[n] in gold_state.leaves)
+        if not child.closing and len(rest) == 2:  # Add the wrong tree that the search would end with too.
+            gold_state.wrong.append(child.after(Move(rest, Kind.FINISH)))
 
 
-def _wrong_moves(station: Station, shown: Demonstration, proposed: list[Move], rng: Random) -> list[Move]:
+def _wrong_moves(
+    gold_state: GoldState, shown: Demonstration, proposed: list[Move], rng: Random
+) -> list[Move]:
     """The policy's likeliest mistakes, and at times a swapped premise or a wrong abduction."""
-    branch, right = station.branch, set(map(Move.of, (*shown.actions, shown.taken)))
-    right.update(move for move in station.right if move.kind is Kind.ABDUCE)
+    branch, right = gold_state.branch, set(map(Move.of, (*shown.actions, shown.taken)))
+    right.update(move for move in gold_state.right if move.kind is Kind.ABDUCE)
     wrong = [move for move in proposed if move not in right]
     moves = [move for kind in (Kind.DEDUCE, Kind.FINISH) for move in [m for m in wrong if m.kind is kind][:1]]
     spare = [number for number in branch.open if number not in shown.taken.premises]

@@ -58,9 +58,8 @@ def _build(source: str, lexicon: Lexicon, shape: Shape, hardware: Hardware) -> C
         dtype=torch.float32,
         add_pooling_layer=False,
         attention_probs_dropout_prob=0.0,
-        attn_implementation="eager"
-        if hardware.device.type == "cpu"
-        else None,  # the fused one is slower there
+        # Fused attention is the slower one on a CPU.
+        attn_implementation="eager" if hardware.device.type == "cpu" else None,
     )
     tokenizer = load_pretrained(AutoTokenizer, source, split_special_tokens=True)
     return Controller(encoder, tokenizer, lexicon, shape, hardware)

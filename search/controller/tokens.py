@@ -11,14 +11,14 @@ from modeling.lexicon import stems
 MATCHES = 7
 """A token's word is no content word, or else is in the target or not, and in 0, 1 or more other sentences."""
 MARKS = 3 * MATCHES
-"""For the target, a fact and a conclusion."""
+"""Each of those has one mark for the target, one for a fact and one for a conclusion."""
 
 
 class Tokens(NamedTuple):
     ids: list[int]
     marks: list[int]
     lengths: list[int]
-    """Of [CLS], the target and each sentence."""
+    """The number of tokens in [CLS], the target and each sentence."""
 
 
 class Reader:

@@ -22,8 +22,8 @@ JOB = [ResourceRequest(LEARNER, 2, 1), ResourceRequest(ACTOR, 2, 1), ResourceReq
     ],
 )
 def test_learners_take_whole_gpus_and_the_others_share_the_rest(nodes, device, gpus):
-    demands = settled(JOB, nodes, device, autoscale=False)
-    assert [demand.gpus for demand in demands] == gpus and shortfall(demands, nodes) is None
+    requests = settled(JOB, nodes, device, autoscale=False)
+    assert [request.gpus for request in requests] == gpus and shortfall(requests, nodes) is None
 
 
 @pytest.mark.parametrize(

@@ -100,20 +100,20 @@ def test_paths_hold_gold_states_wrong_turns_and_the_policys_conclusions(policy):
         tree = path[-1].branch.tree()
         assert {tree.facts[leaf] for leaf in tree.leaves[-1]} == path[0].leaves
         assert len(tree.steps) == len(problem.gold.steps)
-        for station, following in pairwise(path):
+        for gold_state, following in pairwise(path):
             assert following.branch.view(following.branch.shown) not in {
-                b.view(b.shown) for b in station.wrong
+                b.view(b.shown) for b in gold_state.wrong
             }
-    stations = [station for path in paths for station in path]
-    wrong = [branch for station in stations for branch in station.wrong]
+    gold_path = [gold_state for path in paths for gold_state in path]
+    wrong = [branch for gold_state in gold_path for branch in gold_state.wrong]
     assert (
         any(b.abductions for b in wrong)
         and any(b.closing for b in wrong)
-        and any(s.abduced for s in stations)
+        and any(s.abduced for s in gold_path)
     )
-    texts = [step.conclusion for station in stations for step in station.branch.state.steps]
+    texts = [step.conclusion for gold_state in gold_path for step in gold_state.branch.state.steps]
     assert {text.startswith("own") for text in texts} == {True, False}
-    abduced = [station.abduced.branch for station in stations if station.abduced]
+    abduced = [gold_state.abduced.branch for gold_state in gold_path if gold_state.abduced]
     assert {branch.target.startswith("own") for branch in abduced} == {True, False}
     finished = [(path[0].leaves, path[-2].abduced.branch.tree()) for path in paths if path[-2].abduced]
     assert finished and all({tree.facts[n] for n in tree.leaves[-1]} == leaves for leaves, tree in finished)
@@ -151,9 +151,9 @@ def test_training_teaches_every_head(tiny_albert, policy, toy_root, tmp_path):
     guide = ControllerGuide(policy, model, 1)
     steps, states, achievable = [], [], []
     for path in gold_paths(dev, policy, config, Random(1)):
-        for station, following in pairwise(path):
-            steps.append(guide.propose([station.branch])[0][0].move in station.right)
-            right, *wrong = guide.judge([following.branch, *station.wrong])
+        for gold_state, following in pairwise(path):
+            steps.append(guide.propose([gold_state.branch])[0][0].move in gold_state.right)
+            right, *wrong = guide.judge([following.branch, *gold_state.wrong])
             states += [right.score > one.score for one in wrong]
             achievable += [right.achievability > one.achievability for one in wrong]
     assert min(sum(own) / len(own) for own in (steps, states, achievable)) > 0.75
