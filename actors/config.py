@@ -13,7 +13,7 @@ class RolloutConfig:
     """The sampling temperature of the choice among the top k actions."""
     conclusion_temperature: float = 0.5
     stop_similarity: float | None = None
-    """NLDR's rule: an episode also ends when a conclusion's BLEURT against the hypothesis exceeds this."""
+    """NLDR's rule: an episode also ends when a conclusion is more similar than this to the hypothesis."""
     stop_measure: str = setting("bleurt", unless_default=True)
     """Or `token-f1`, a stand-in that needs no model. It stops on reaching `stop_similarity`."""
 
@@ -23,7 +23,9 @@ class RolloutConfig:
         require(
             self.stop_measure in ("bleurt", "token-f1"), "rollout.stop_measure must be bleurt or token-f1."
         )
-        if self.stop_measure == "token-f1" and self.stop_similarity is not None:
+        if self.stop_similarity is None:
+            self.stop_measure = "bleurt"  # Without a rule, a preset's measure must not set the run apart.
+        elif self.stop_measure == "token-f1":
             require(
                 0 < self.stop_similarity <= 1,
                 "With rollout.stop_measure=token-f1, rollout.stop_similarity must be above 0 and at most 1.",

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, fields
+from functools import cache
 from typing import NamedTuple
 
-from actors.rewards.nldr import Nldr
 from cluster.ray_session import in_job
 from configs.fields import flattened, is_setting, known_keys, within
 from configs.job import Job
@@ -49,17 +49,24 @@ def why_idle(job: Job, key: str) -> str | None:
 
 
 def _keys_set_by(override: str, job: Job) -> list[str]:
-    """A preset or a whole section sets many settings, and it acts if any of them does."""
+    """A preset or a whole section sets many settings, and acts if any of them does."""
     key = key_of(override)
-    if key == "scale" or (key == "data" and "data" in job.sections):
-        return []  # These describe the machine and the data, so users give them to every command.
-    keys = [known for known in known_keys() if within(known, key)] or [key]
-    if key in ("experiment", "policy", "reward", "search"):
-        with suppress(InputError):  # It may be a mapping that only makes sense beside the other overrides.
-            default, own = (flattened(asdict(load_config(words))) for words in ([], [override]))
-            changed = [name for name in own if name != "overrides" and own[name] != default.get(name)]
-            keys = changed or (keys if is_setting(key) else [])
-    return keys
+    if key == "scale":
+        return []  # It describes the machine, so one value serves every command, whether it matters or not.
+    if key in ("data", "reward", "search") and key in job.sections:
+        return []  # The command reads the whole section, so the choice always matters.
+    if key in ("experiment", "policy", "reward") and (changed := _changed_by(override)):
+        return changed
+    return [known for known in known_keys() if within(known, key)] or ([key] if is_setting(key) else [])
+
+
+@cache
+def _changed_by(preset: str) -> list[str]:
+    try:
+        default, own = (flattened(asdict(load_config(words))) for words in ([], [preset]))
+    except InputError:  # It is a mapping that only makes sense beside the other overrides.
+        return []
+    return [key for key in own if key != "overrides" and own[key] != default.get(key)]
 
 
 def _rules(job: Job) -> Iterator[Rule]:
@@ -117,6 +124,8 @@ def _warm_start(config: Config) -> Iterator[Rule]:
 
 
 def _train(job: Job) -> Iterator[Rule]:
+    from actors.rewards.nldr import Nldr  # It loads SciPy, which the other commands can spare.
+
     config, reward = job.config, job.reward
     yield Rule(not config.ppo.updates, _all_but("ppo", "updates"), "ppo.updates is 0")
     unsigned = isinstance(reward, Nldr) and not reward.signed

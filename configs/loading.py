@@ -22,7 +22,7 @@ from entailment.errors import InputError, require
 from search.base import Search
 
 BY_ROLE = ("client.addresses.", "client.fingerprints.")
-"""Mappings that start empty, whose keys Hydra would otherwise want a `+` for."""
+"""These mappings start empty, so Hydra would ask for a `+` before each key. It is added for the user."""
 
 ConfigStore.instance().store("schema", Config)
 OmegaConf.register_new_resolver(

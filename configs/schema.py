@@ -73,7 +73,7 @@ class Config:
     verifier: VerifierConfig = field(default_factory=VerifierConfig)
     verifier_training: FitConfig = field(default_factory=FitConfig)
     overrides: list[str] = field(default_factory=list)
-    """As the user typed them, to name a run in reports. Loading sets this."""
+    """The overrides as the user typed them, which name a run in reports. Loading sets this."""
     label: str = ""
     """What sets a run apart from the others in its `run_dir`. A sweep sets this."""
 

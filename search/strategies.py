@@ -23,13 +23,13 @@ class Greedy:
 
 @dataclass(frozen=True, kw_only=True)
 class Consensus:
-    """Of the policy's likely trees, the one that shares most with the others."""
+    """Finds the policy's likely trees, and picks the one that shares most with the others."""
 
     beam: int = 5
     margin: float = 3.5
-    """A state goes when its log-probability is this far below the best."""
+    """A state leaves the beam when its log-probability is this far below the best."""
     step_bonus: float = 1.0
-    """To a tree's log-probability. Large trees are many and each unlikely, so a beam finds few of them."""
+    """Added to a tree's log-probability for each step, since a beam finds few of the many large trees."""
 
     needs_controller = False
 
@@ -46,10 +46,12 @@ class Consensus:
 
 @dataclass(frozen=True, kw_only=True)
 class Beam(BeamConfig):
+    """SPEH's beam search. Its settings also give METGEN's search and the hybrid one."""
+
     proposer: str = "controller"
-    """Or `policy`."""
+    """Who proposes the moves: `controller`, or `policy`, which has steps of any size but no abductions."""
     facts: int = 10
-    """Where there may be distractors, the fact head first keeps this many."""
+    """Where there may be distractors, the controller first narrows the facts to this many."""
 
     needs_controller = True
 

@@ -28,7 +28,7 @@ class Case:
     predicted_marks: Marks
     gold_marks: Marks
     conclusions: list[tuple[str, str]]
-    """Each predicted one that differs from the gold one which the scorer aligns it with."""
+    """Each predicted conclusion, with the gold one that the scorer aligns it with, if their words differ."""
     rounds: Rounds
     metrics: Metrics
 
@@ -57,7 +57,7 @@ class Case:
 def cases_of(
     split: Split, predictions: Sequence[Prediction], metrics: Sequence[Metrics], traces: Sequence[Rounds] = ()
 ) -> list[Case]:
-    """Of our own predictions, which are well-formed."""
+    """The predictions must be well-formed proofs, as Treeward's own are."""
     cases = []
     for number, prediction in enumerate(predictions[:MAX_CASES]):
         given, gold = split.given[number], split.gold[number]

@@ -82,7 +82,7 @@ def percentages(problems: Sequence[Metrics]) -> list[float]:
 
 
 def _bounds(values: np.ndarray) -> np.ndarray:
-    """Of the mean over the first axis."""
+    """The 95% bootstrap interval of the mean over the first axis."""
     rng = np.random.default_rng(0)
     return np.percentile([rng.choice(values, len(values)).mean(0) for _ in range(RESAMPLES)], [2.5, 97.5], 0)
 

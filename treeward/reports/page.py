@@ -41,7 +41,7 @@ class Curve:
 
 
 def write_report(run: Path, tables: Sequence[Table], cases: Sequence[Case] = (), traces: int = 0) -> None:
-    """The tables in each format, and the page. So many conclusions get a natural-logic trace."""
+    """Writes the tables in each format, and the page. The first `traces` conclusions get a logic trace."""
     write_tables(run, tables)
     history, curves = read_log(run / HISTORY), []
     for stage, name, title in CURVES:
@@ -67,7 +67,7 @@ def rendered(template: str, **values: Any) -> str:
 
 
 def _traced(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], object]:
-    """With the small models at any scale. A finished run is not failed for the sake of its page."""
+    """It uses the small models at every scale. If they cannot load, the page does without traces."""
     if not pairs:
         return {}
     from reward_servers.models.loading import LocalModels

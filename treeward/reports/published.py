@@ -12,7 +12,7 @@ from treeward.reports.metric_tables import percentages
 from treeward.reports.table import Cell, Table
 
 WITHOUT_SIMILARITY = 4
-"""The columns of Leaves and Steps."""
+"""The first columns, Leaves and Steps, which do not depend on the similarity model."""
 
 
 def published_table(

@@ -24,7 +24,7 @@ class Table:
     title: str
     header: list[str]
     rows: list[list[Cell]]
-    """Each begins with its name."""
+    """Each row begins with its name."""
     notes: list[str]
 
     @property

@@ -14,10 +14,11 @@ POLL_SECONDS = 2
 
 
 def checkpoints_of(run: Path, folder: Path) -> Iterator[tuple[int, Path]]:
-    """Each update with a copy of its model, until training ends. Update 0 is the warm start.
+    """Yields each update's number and a copy of its model, until training ends.
 
-    Training keeps only its newest checkpoint and never waits, so a slow follower skips some. A copy is
-    deleted when the next is asked for, so one that is found at the start was left by an interruption.
+    Update 0 is the warm start. Training keeps only its newest checkpoint and never waits, so a slow follower
+    skips some. A copy is deleted when the next is asked for, so one that is found at the start was left by
+    an interruption.
     """
     seen: set[int] = set()
     while True:

@@ -42,6 +42,7 @@ def warm_start(
     """`later` are the problems that the model will be evaluated on. One that is too long is refused now."""
     if _finished("warm start", model):
         return
+    # T5 and the overlap scorer are first trained jointly, and then the scorer alone.
     settings, joint = config.policy, run / "checkpoints" / "joint"
     if not joint.exists():
         _fit_jointly(config, train, later, run, joint)
