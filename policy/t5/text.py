@@ -10,6 +10,7 @@ from anyascii import anyascii
 
 from entailment.errors import require
 from entailment.state import Action, State
+from policy.t5.symbols import restored, spelled_out
 
 MAX_FACTS, MAX_TOKENS = 100, 2048
 """For a problem's hypothesis and facts. EntailmentBank has 25 facts at most."""
@@ -48,7 +49,7 @@ class Vocabulary:
         self.end: int = tokenizer.eos_token_id
         self.special = frozenset(tokenizer.all_special_ids)
         self.tokens = lru_cache(maxsize=1 << 16)(self._tokens)
-        self._letter = lru_cache(maxsize=1 << 12)(self._known_form)
+        self._lacks = lru_cache(maxsize=1 << 12)(self._is_unknown)
 
     def encode(self, prompt: Prompt) -> list[int]:
         return [*(token for part in prompt for token in self.tokens(part)), self.end]
@@ -69,21 +70,23 @@ class Vocabulary:
         return tuple(ranked[: max(1, sum(total <= room for total in totals))])
 
     def decode(self, tokens: Sequence[int], prompt: Prompt) -> str:
-        """A word that T5 read without its accents is spelled as the prompt has it."""
+        """Signs that T5 read as words, and words that it read without accents, are as the prompt has them."""
         text = self.tokenizer.decode(tokens, skip_special_tokens=True).strip()
-        foreign = (word for part in prompt if not part.isascii() for word in WORD.findall(part.lower()))
-        spellings = {self._readable(word): word for word in foreign}
-        return WORD.sub(lambda word: spellings.get(word[0], word[0]), text)
+        parts = [part.lower() for part in prompt]
+        foreign = (spelled_out(part, self._lacks) for part in parts if not part.isascii())
+        spellings = {self._readable(word): word for part in foreign for word in WORD.findall(part)}
+        return restored(WORD.sub(lambda word: spellings.get(word[0], word[0]), text), parts, self._lacks)
 
     def _tokens(self, text: str) -> tuple[int, ...]:
-        # T5 has no "<", and without it a user's text cannot spell "</s>" or a sentinel.
-        plain = " ".join(self._readable(text.lower()).replace("<", " ").split()).rstrip(". ")
+        # No "<" reaches the tokenizer, so a user's text cannot spell "</s>" or a sentinel.
+        readable = self._readable(spelled_out(text.lower(), self._lacks)).replace("<", " ")
+        plain = " ".join(readable.split()).rstrip(". ")
         return tuple(self.tokenizer.encode(plain, add_special_tokens=False, verbose=False))
 
     def _readable(self, text: str) -> str:
-        return text if text.isascii() else "".join(map(self._letter, text))
+        if text.isascii():
+            return text
+        return "".join(anyascii(letter).lower() if self._lacks(letter) else letter for letter in text)
 
-    def _known_form(self, character: str) -> str:
-        tokens = self.tokenizer.encode(character, add_special_tokens=False)
-        unknown = not character.isascii() and self.tokenizer.unk_token_id in tokens
-        return anyascii(character).lower() if unknown else character
+    def _is_unknown(self, character: str) -> bool:
+        return self.tokenizer.unk_token_id in self.tokenizer.encode(character, add_special_tokens=False)
