@@ -1,14 +1,16 @@
 """Rows of a data file: EntailmentBank's own, or the short form with a list of `facts`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from entailment.errors import located, require
 from entailment.notation import ROOT, WrittenStep, read_proof
-from entailment.textfile import read_json_lines
+from entailment.reading.markers import without_markers
+from entailment.reading.records import read_records
+from entailment.textfile import name_of, read_json_lines
 
 FACT_NAME = re.compile(r"sent\d+")
 
@@ -31,16 +33,39 @@ def numbered(facts: Sequence[str]) -> dict[str, str]:
 
 
 def read_rows(path: Path, *, with_proofs: bool) -> list[Row]:
+    """A data set's file, whose sentences are taken exactly as they stand."""
+    rows = []
+    for row, record in _rows(read_json_lines(path), path):
+        with located(row.place):
+            rows.append(_with_proof(row, record) if with_proofs else row)
+    return rows
+
+
+def read_problems(path: Path) -> list[tuple[Row, dict[str, Any]]]:
+    """A user's problems, without list markers and proofs. Each comes with its record."""
+    rows = _rows(read_records(path), path)
+    hypotheses = without_markers([row.hypothesis for row, _ in rows])
+    return [
+        (replace(row, hypothesis=hypothesis, facts=_without_markers(row.facts)), record)
+        for (row, record), hypothesis in zip(rows, hypotheses, strict=True)
+    ]
+
+
+def _without_markers(facts: dict[str, str]) -> dict[str, str]:
+    return dict(zip(facts, without_markers(list(facts.values())), strict=True))
+
+
+def _rows(records: Iterable[tuple[str, dict[str, Any]]], path: Path) -> list[tuple[Row, dict[str, Any]]]:
     """EntailmentBank repeats a few ids, and its scorer then marks one row against another. Others may not."""
-    rows: list[Row] = []
+    rows: list[tuple[Row, dict[str, Any]]] = []
     ids = set()
-    for place, record in read_json_lines(path):
+    for place, record in records:
         with located(place):
             row = replace(_row(record, default_id=f"row-{len(rows) + 1}"), place=place)
             require("facts" not in record or row.id not in ids, f"an earlier row has the id {row.id!r} too")
-            ids.add(row.id)
-            rows.append(_with_proof(row, record) if with_proofs else row)
-    require(rows, f"{path} holds no problems.")
+        ids.add(row.id)
+        rows.append((row, record))
+    require(rows, f"{name_of(path)} holds no problems.")
     return rows
 
 

@@ -1,33 +1,44 @@
 """The one place where a user's file becomes text, and text becomes a file."""
 
 import json
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from charset_normalizer import from_bytes
+
 from entailment.errors import InputError, located, require
 
 STANDARD_INPUT = Path("-")
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+"""In order of preference. UTF-16 and UTF-32 are known by their byte-order mark."""
 
 
 def name_of(path: Path) -> str:
     return "Standard input" if path == STANDARD_INPUT else str(path)
 
 
-def read_lines(path: Path) -> list[str]:
-    """The lines of a UTF-8 file, without their endings."""
+def read_text(path: Path) -> str:
+    """With "\\n" for every kind of line ending."""
     try:
-        with open(
-            0 if path == STANDARD_INPUT else path, encoding="utf-8-sig", closefd=path != STANDARD_INPUT
-        ) as file:
-            text = file.read()
+        with open(0 if path == STANDARD_INPUT else path, "rb", closefd=path != STANDARD_INPUT) as file:
+            data = file.read()
     except OSError as error:
         raise InputError(f"Cannot read {name_of(path)}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(
-            f"{name_of(path)} is not UTF-8 text (at byte {error.start}). Save it as UTF-8."
-        ) from error
-    require("\0" not in text, f"{name_of(path)} is not UTF-8 text (it holds NUL bytes). Save it as UTF-8.")
+    # The library's scores can rank valid UTF-8 with many symbols below Windows-1252, so our order decides.
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
+    require(
+        best is not None and "\0" not in str(best),
+        f"{name_of(path)} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text or CSV.",
+    )
+    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: Path) -> list[str]:
+    """Without their endings."""
+    text = read_text(path)
     return text.removesuffix("\n").split("\n") if text else []
 
 

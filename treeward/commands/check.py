@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from entailment.errors import require
-from entailment.textfile import read_lines
-from reward_servers.logic.words import word_set, words
+from entailment.reading.files import read_pairs
+from entailment.textfile import name_of
+from reward_servers.logic.words import words
 from reward_servers.model_config import ModelsConfig
 from treeward.console import printable
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 BATCH = 64
 """Pairs proved together, after which their results are printed."""
 MAX_CHARACTERS = 2000
-_HEADINGS = word_set("premise conclusion hypothesis sentence1 sentence2")
 _MODEL_OPTIONS = {
     "chunker": "an instruction model, or `rules`",
     "alignment": "a sentence-embedding model",
@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("premise", nargs="?", metavar="PREMISE")
     parser.add_argument("conclusion", nargs="?", metavar="CONCLUSION")
     parser.add_argument(
-        "--pairs", type=Path, metavar="FILE.tsv", help="a premise, a tab and a conclusion on each line"
+        "--pairs", type=Path, metavar="FILE", help="a table of premises and conclusions; - is standard input"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object for each pair")
     for name, meaning in _MODEL_OPTIONS.items():
@@ -50,7 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.pairs:
         require(args.premise is None, "Give either two sentences or --pairs, not both.")
-        pairs = read_pairs(args.pairs)
+        pairs = [_checked(*row) for row in read_pairs(args.pairs)]
+        require(pairs, f"{name_of(args.pairs)} holds no pairs.")
     else:
         require(
             args.conclusion is not None, "Give a premise and a conclusion, each in quotes, or --pairs FILE."
@@ -72,25 +73,6 @@ def run(args: argparse.Namespace) -> int:
             else:
                 _show(console, premise, conclusion, proof)
     return 0
-
-
-def read_pairs(path: Path) -> list[tuple[str, str]]:
-    """Quotation marks are text, so that one left open cannot swallow the lines after it."""
-    pairs: list[tuple[str, str]] = []
-    for number, line in enumerate(read_lines(path), 1):
-        if not line.strip():
-            continue
-        place, columns = f"{path}, line {number}", line.rstrip().split("\t")
-        require(
-            len(columns) == 2,
-            f"{place}: expected two columns, the premise and the conclusion, with a tab between them; "
-            f"found {len(columns)}.",
-        )
-        heading = not pairs and all("".join(words(column)) in _HEADINGS for column in columns)
-        require(not heading, f"{place} is a header. Remove it: every line must be a pair.")
-        pairs.append(_checked(place, *columns))
-    require(pairs, f"{path} holds no pairs.")
-    return pairs
 
 
 def _checked(place: str, premise: str, conclusion: str) -> tuple[str, str]:

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from entailment.errors import require
-from entailment.rows import read_rows
+from entailment.rows import read_problems
 from entailment.sentences import read_sentences
-from entailment.textfile import STANDARD_INPUT
+from entailment.textfile import STANDARD_INPUT, name_of
 from modeling.manifest import model_folder
-from treeward.console import printable, progress
+from treeward.console import note, printable, progress
 from treeward.proving.explanation import Explanation, page_of
 from treeward.proving.question import Question
 
@@ -30,13 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("hypothesis", nargs="?", metavar="HYPOTHESIS")
     source = parser.add_mutually_exclusive_group()
     source.add_argument(
-        "--facts", type=Path, metavar="FILE", help="a list, CSV or JSON Lines (default: standard input)"
+        "--facts", type=Path, metavar="FILE", help="text, Markdown, CSV or JSON (default: standard input)"
     )
     source.add_argument(
         "--corpus", type=Path, metavar="FILE", help="the same, of any size; its index is cached"
     )
     source.add_argument(
-        "--problems", type=Path, metavar="FILE.jsonl", help="a hypothesis and facts on each line"
+        "--problems", type=Path, metavar="FILE", help="JSON Lines or a JSON array of hypotheses and facts"
     )
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--format", choices=[*FORMATS, "html"], default="tree")
@@ -99,8 +99,7 @@ def _questions(args: argparse.Namespace) -> list[Question]:
         "Give either a hypothesis in quotes, or --problems FILE.",
     )
     if args.problems:
-        rows = read_rows(args.problems, with_proofs=False)
-        return [Question.of(row.hypothesis, row.facts, row.id, row.place) for row in rows]
+        return _problems(args.problems)
     require(
         args.facts or args.corpus or not sys.stdin.isatty(),
         "Give the facts with --facts FILE, or pipe them in.",
@@ -108,3 +107,14 @@ def _questions(args: argparse.Namespace) -> list[Question]:
     return [
         Question.of(args.hypothesis, None if args.corpus else read_sentences(args.facts or STANDARD_INPUT))
     ]
+
+
+def _problems(path: Path) -> list[Question]:
+    problems = read_problems(path)
+    questions = [Question.of(row.hypothesis, row.facts, row.id, row.place) for row, _ in problems]
+    if proofs := sum(bool(record.get("proof")) for _, record in problems):
+        note(
+            f"{name_of(path)}: the 'proof' in {proofs} of {len(problems)} rows is ignored, "
+            "because `prove` finds its own."
+        )
+    return questions

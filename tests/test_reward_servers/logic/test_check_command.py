@@ -35,6 +35,13 @@ def test_the_trace_shows_each_stage(run):
     assert lines[-1].startswith("valid (p_valid 0.")
 
 
+def test_a_header_and_numbers_are_no_part_of_the_pairs(run, tmp_path):
+    (path := tmp_path / "pairs.tsv").write_text(
+        "Sentence A\tSentence B\n1. No dog barks\tNo small dog barks\n"
+    )
+    assert run("--pairs", path, "--json") == run("No dog barks", "No small dog barks", "--json")
+
+
 def test_text_stays_text(run):
     output = run("[bold]dogs[/red] :smile: \x1b[2J\x9b bark", "dogs bark")
     assert "[bold]dogs[/red] :smile: \\x1b[2J\\x9b bark" in output
@@ -55,9 +62,9 @@ def test_pairs_give_a_json_line_each(run, tmp_path):
     ("content", "message"),
     [
         ("\n", "holds no pairs"),
-        ("a\tb\nc,d\n", "line 2: expected two columns.*found 1"),
+        ("a\tb\nc,d\n", "line 2: expected 2 column.*found 1"),
         ("a\tb\tentailment\n", "found 3"),
-        ("Premise\tConclusion\na\tb\n", "is a header"),
+        ("Left\tRight\na dog barks\ta dog runs\n", "line 1 looks like a header"),
         ("\tb\n", "the premise has no words"),
         ("a\t" + "b " * 2000, "the conclusion is over 2000 characters"),
     ],
