@@ -26,6 +26,8 @@ class Row:
     """The gold conclusions by name. EntailmentBank also lists the hypothesis here, as the last `intN`."""
     place: str = field(default="", compare=False)
     """Its file and line."""
+    choices: tuple[str, ...] = ()
+    """Hypotheses that a user's problem chooses among. `hypothesis` is then the first."""
 
 
 def numbered(facts: Sequence[str]) -> dict[str, str]:
@@ -43,7 +45,7 @@ def read_rows(path: Path, *, with_proofs: bool) -> list[Row]:
 
 def read_problems(path: Path) -> list[tuple[Row, dict[str, Any]]]:
     """A user's problems, without list markers and proofs. Each comes with its record."""
-    rows = _rows(read_records(path), path)
+    rows = _rows(read_records(path), path, with_choices=True)
     hypotheses = without_markers([row.hypothesis for row, _ in rows])
     return [
         (replace(row, hypothesis=hypothesis, facts=_without_markers(row.facts)), record)
@@ -55,13 +57,17 @@ def _without_markers(facts: dict[str, str]) -> dict[str, str]:
     return dict(zip(facts, without_markers(list(facts.values())), strict=True))
 
 
-def _rows(records: Iterable[tuple[str, dict[str, Any]]], path: Path) -> list[tuple[Row, dict[str, Any]]]:
+def _rows(
+    records: Iterable[tuple[str, dict[str, Any]]], path: Path, *, with_choices: bool = False
+) -> list[tuple[Row, dict[str, Any]]]:
     """EntailmentBank repeats a few ids, and its scorer then marks one row against another. Others may not."""
     rows: list[tuple[Row, dict[str, Any]]] = []
     ids = set()
     for place, record in records:
         with located(place):
-            row = replace(_row(record, default_id=f"row-{len(rows) + 1}"), place=place)
+            choices = _choices(record) if with_choices else ()
+            given = record | {"hypothesis": choices[0]} if choices else record
+            row = replace(_row(given, default_id=f"row-{len(rows) + 1}"), place=place, choices=choices)
             require("facts" not in record or row.id not in ids, f"an earlier row has the id {row.id!r} too")
         ids.add(row.id)
         rows.append((row, record))
@@ -79,6 +85,17 @@ def _row(record: dict[str, Any], default_id: str) -> Row:
     return Row(
         default_id if record.get("id") in (None, "") else str(record["id"]), str(hypothesis), facts, (), {}
     )
+
+
+def _choices(record: dict[str, Any]) -> tuple[str, ...]:
+    """Question sets often keep their options under this name, so a row with a hypothesis has none."""
+    if record.get("hypothesis") or (choices := record.get("choices")) is None:
+        return ()
+    require(
+        isinstance(choices, list) and choices and all(map(_is_sentence, choices)),
+        "'choices' must be a list of sentences",
+    )
+    return tuple(without_markers(choices))
 
 
 def _facts(record: dict[str, Any]) -> Any:

@@ -29,7 +29,7 @@ class FusedLinears:
 
     @contextmanager
     def kept(self) -> Iterator[None]:
-        """Reuses the prepared matrices within a block in which no weight changes and no backward pass runs."""
+        """Reuses the prepared matrices in a block where no weight changes and no backward pass runs."""
         before = self._kept
         self._kept = {} if before is None else before
         try:

@@ -23,6 +23,8 @@ class ModelsConfig:
     judge_thinking_tokens: int = 0
     """How long a reasoning model, such as DeepSeek-R1, may think before it answers. Others ignore it."""
     similarity: str = setting("Elron/bleurt-large-512", folder=True)
+    verifier: str = setting("shipped", ships="verifier", unless_default=True)
+    """`shipped`, or a folder written by `treeward fit verifier`."""
     device: str = "auto"
     precision: str = "auto"
     token_budget: int | None = setting(None, operational=True)

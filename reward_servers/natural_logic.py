@@ -13,7 +13,7 @@ from reward_servers.logic.sentence import Sentence
 from reward_servers.logic.words import OPERATORS, PREPOSITIONS, SUBORDINATORS, word_set, words
 from reward_servers.roles import Models, Question, Role
 
-__all__ = ["ROLES", "Proof", "Step", "prove"]
+__all__ = ["ROLES", "Proof", "Step", "best_proof", "edit_scripts", "prove"]
 
 ROLES = (Role.CHUNKER, Role.ALIGNMENT, Role.RELATION, Role.MONOTONICITY)
 
@@ -43,6 +43,15 @@ class _Change:
 
 def prove(models: Models, pairs: Sequence[tuple[str, str]]) -> list[Proof]:
     """A proof for each (premise, conclusion), from at most one question batch for each role."""
+    return [best_proof(scripts) for scripts in edit_scripts(models, pairs)]
+
+
+def best_proof(scripts: Sequence[Sequence[JudgedEdit]]) -> Proof:
+    return max(map(run_automata, scripts), key=lambda proof: proof.p_valid, default=NO_PROOF)
+
+
+def edit_scripts(models: Models, pairs: Sequence[tuple[str, str]]) -> list[list[list[JudgedEdit]]]:
+    """For each pair, the orders in which its edits may be made."""
     differing = [pair for pair in dict.fromkeys(pairs) if _worth_aligning(*pair)]
     chunks = _answers(models, Role.CHUNKER, ((text,) for pair in differing for text in pair))
     sentences = {text: Sentence(answer) for (text,), answer in chunks.items()}
@@ -55,13 +64,11 @@ def prove(models: Models, pairs: Sequence[tuple[str, str]]) -> list[Proof]:
     changes = [change for scripts in orders for script in scripts for change in script]
     relations = _answers(models, Role.RELATION, (c.phrases for c in changes if c.needs_relation))
     polarities = _answers(models, Role.MONOTONICITY, (c.context for c in changes if c.context))
-    proofs = {}
-    for pair, scripts in zip(differing, orders, strict=True):
-        attempts = [
-            run_automata([_judge(change, relations, polarities) for change in script]) for script in scripts
-        ]
-        proofs[pair] = max(attempts, key=lambda proof: proof.p_valid)
-    return [proofs.get(pair) or _without_models(*pair) for pair in pairs]
+    judged = {
+        pair: [[_judge(change, relations, polarities) for change in script] for script in scripts]
+        for pair, scripts in zip(differing, orders, strict=True)
+    }
+    return [judged.get(pair) or _without_models(*pair) for pair in pairs]
 
 
 def _worth_aligning(premise: str, conclusion: str) -> bool:
@@ -69,12 +76,14 @@ def _worth_aligning(premise: str, conclusion: str) -> bool:
     return bool(source and target and source != target)
 
 
-def _without_models(premise: str, conclusion: str) -> Proof:
+def _without_models(premise: str, conclusion: str) -> list[list[JudgedEdit]]:
     """Equal sentences prove each other. One without words proves nothing, and follows from nothing."""
     source, target = " ".join(words(premise)), " ".join(words(conclusion))
-    if source != target:
-        return NO_PROOF
-    return run_automata([JudgedEdit("keep", source, target, certain(Relation.EQUIVALENCE), None)])
+    return (
+        [[JudgedEdit("keep", source, target, certain(Relation.EQUIVALENCE), None)]]
+        if source == target
+        else []
+    )
 
 
 def _answers(models: Models, role: Role, questions: Iterable[Question]) -> dict[Question, Any]:

@@ -21,6 +21,7 @@ class Role(StrEnum):
     NLI = "nli"  # (premise, conclusion) -> probability of entailment
     JUDGE = "judge"  # (premise, conclusion) -> an instruction model's probability of "yes"
     SIMILARITY = "similarity"  # (candidate, reference) -> BLEURT
+    VERIFIER = "verifier"  # (*premises, conclusion) -> probabilities: valid, contradicted, each premise idle
 
 
 class RewardUnavailable(TreewardError):

@@ -7,12 +7,14 @@ if TYPE_CHECKING:
     from entailment.errors import InputError
     from treeward.proving.explanation import Explanation
     from treeward.proving.prover import Prover
+    from treeward.proving.verification import Verification
 
-__all__ = ["Explanation", "InputError", "Prover"]
+__all__ = ["Explanation", "InputError", "Prover", "Verification"]
 _HOMES = {
     "Explanation": "treeward.proving.explanation",
     "InputError": "entailment.errors",
     "Prover": "treeward.proving.prover",
+    "Verification": "treeward.proving.verification",
 }
 
 

@@ -66,9 +66,10 @@ def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
         configured.add_argument("--show-config", action="store_true", help="print every setting and stop")
     for name, summary in (
         ("prove", "a tree for a hypothesis, from your own facts or corpus"),
+        ("verify", "the first bad step of someone else's tree, or of a chain of sentences"),
         ("score", "the official metrics of a file of predictions"),
         ("report", "one table that compares finished runs"),
-        ("check", "the natural-logic trace and verdict for a premise and a conclusion"),
+        ("check", "whether some premises give a conclusion, with a trace in natural logic"),
     ):
         flags = command(name, summary)
         if name in arguments[:1]:

@@ -3,13 +3,14 @@
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 LOG_SECONDS = 20
+MANY = 100
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 Advance = Callable[[int, int, str], None]
@@ -42,8 +43,21 @@ def progress(title: str) -> Iterator[Advance]:
         return
     columns = (BarColumn(24), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True))
     remark = TextColumn("{task.description}", markup=False)
-    with Progress(f"{title:<12}", *columns, remark, console=console, speed_estimate_period=600) as bar:
+    with Progress(
+        f"{title:<12}", *columns, remark, console=console, speed_estimate_period=600, redirect_stdout=False
+    ) as bar:
         task = bar.add_task("", total=None, visible=False)
         yield lambda done, total, text: bar.update(
             task, completed=done, total=total, description=text, visible=True
         )
+
+
+def counted[Item](title: str, items: Iterable[Item], total: int) -> Iterator[Item]:
+    """The items, with progress if there are many. Results that scroll by on the terminal need none."""
+    if total < MANY or sys.stdout.isatty():
+        yield from items
+        return
+    with progress(title) as advance:
+        for done, item in enumerate(items, 1):
+            yield item
+            advance(done, total, "")

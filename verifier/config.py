@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from entailment.errors import require
+from entailment.settings import setting
 
 
 @dataclass(kw_only=True)
@@ -10,8 +11,11 @@ class VerifierConfig:
     base: str = "cross-encoder/nli-deberta-v3-xsmall"
     """A DeBERTa-v3 NLI model."""
     lora_rank: int = 32
-    steps: str | None = None
-    """A JSON Lines file of further valid steps, each with `premises` and a `conclusion`, such as QASC's."""
+    folder: str | None = setting(None, ships="verifier")
+    """Go on from this verifier, or from `shipped`. It must have the base and the rank above."""
+    steps: str | None = setting(None, operational=True)
+    """A JSON Lines file of further valid steps, each with `premises` and a `conclusion`, such as QASC's. Its
+    contents identify the run, and not its path."""
     samples: int = 80_000
     """Examples in each epoch."""
     rounds: int = 2

@@ -17,6 +17,7 @@ class JudgedEdit:
     p_relation: np.ndarray
     p_polarity: np.ndarray | None
     """None where the words stay as they are, which no context can affect."""
+    licence: int | None = None
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Step:
     projected: str
     state: str
     p_valid: float
+    licence: int | None = None
+    """The position of the premise that gives this edit its relation, if no model had to."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,7 @@ def run_automata(edits: Sequence[JudgedEdit]) -> Proof:
             projected=_likeliest(Relation, p_projected),
             state=_likeliest(State, p_state),
             p_valid=float(p_state[State.VALID]),
+            licence=edit.licence,
         )
         trace.append(step)
     p_valid = float(p_state[State.VALID])

@@ -1,7 +1,7 @@
 """DeBERTa-v3's forward pass over the modules of transformers, with less work on relative positions.
 
 transformers projects all 512 positions in every layer, copies them for every row and gathers from the
-result. Here only the distances that the batch can reach are projected, and a strided view replaces the gather.
+result. Here only the distances that the batch reaches are projected, and a strided view replaces the gather.
 """
 
 from typing import Any
@@ -37,7 +37,7 @@ class DisentangledEncoder:
         )
 
     def __call__(self, embedded: Tensor, real: Tensor) -> Tensor:
-        """The last states [B, L, D], from word embeddings of that shape and the mask [B, L] of real tokens."""
+        """The last states [B, L, D], from such word embeddings and the mask [B, L] of real tokens."""
         x = self._model.embeddings(inputs_embeds=embedded).flatten(0, 1)
         padding = torch.where(real, 0.0, MASKED)[:, None].to(self.linears.dtype)
         with self.linears.kept():

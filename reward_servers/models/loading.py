@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from modeling.hardware import Hardware
+from modeling.manifest import model_folder
 from reward_servers.model_config import ModelsConfig
 from reward_servers.models.chunker import LanguageModelChunker, RuleChunker
+from reward_servers.models.entailment import EntailmentModel
 from reward_servers.models.judge import Judge
 from reward_servers.models.monotonicity import MonotonicityModel
 from reward_servers.models.nli import NliModel
@@ -18,6 +20,8 @@ from reward_servers.roles import Models, Question, Role, RoleModel
 REMEMBERED_ANSWERS = 10_000
 TOKEN_BUDGETS = {"cpu": 384, "cuda": 2048}
 """A CPU is fastest while a batch fits its cache."""
+STEP_TOKENS = 1024
+"""Steps are several times as long as phrases, and need larger batches to fill the matrix products."""
 
 
 def load_model(role: Role, config: ModelsConfig) -> RoleModel:
@@ -40,6 +44,12 @@ def load_model(role: Role, config: ModelsConfig) -> RoleModel:
             return Judge(config.judge, hardware, budget, config.judge_thinking_tokens)
         case Role.SIMILARITY:
             return BleurtSimilarity(config.similarity, config.device)
+        case Role.VERIFIER:
+            from reward_servers.models.verifier import StepVerifier  # the other roles need no solver
+
+            folder = model_folder(config.verifier, "models.verifier", "verifier")
+            budget = config.token_budget or max(budget, STEP_TOKENS)
+            return StepVerifier(EntailmentModel.load(str(folder), hardware, budget))
 
 
 class LocalModels(Models):

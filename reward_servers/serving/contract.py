@@ -40,10 +40,15 @@ class Contract:
         getattr(rewards_pb2_grpc, f"add_{self._service.name}Servicer_to_server")(servicer, server)
 
     def request(self, questions: Sequence[Question], fingerprint: str) -> Any:
-        fields = [dict(zip(self._texts, question, strict=True)) for question in questions]
+        if self._request is rewards_pb2.StepRequest:
+            fields = [{"premises": question[:-1], "conclusion": question[-1]} for question in questions]
+        else:
+            fields = [dict(zip(self._texts, question, strict=True)) for question in questions]
         return self._request(questions=fields, fingerprint=fingerprint)
 
     def questions(self, request: Any) -> list[Question]:
+        if self._request is rewards_pb2.StepRequest:
+            return [(*step.premises, step.conclusion) for step in request.questions]
         return [tuple(getattr(question, name) for name in self._texts) for question in request.questions]
 
     def encode(self, answer: Any) -> bytes:

@@ -30,6 +30,14 @@ class Context(_message.Message):
     after: str
     def __init__(self, before: _Optional[str] = ..., slot: _Optional[str] = ..., after: _Optional[str] = ...) -> None: ...
 
+class Step(_message.Message):
+    __slots__ = ("premises", "conclusion")
+    PREMISES_FIELD_NUMBER: _ClassVar[int]
+    CONCLUSION_FIELD_NUMBER: _ClassVar[int]
+    premises: _containers.RepeatedScalarFieldContainer[str]
+    conclusion: str
+    def __init__(self, premises: _Optional[_Iterable[str]] = ..., conclusion: _Optional[str] = ...) -> None: ...
+
 class TextRequest(_message.Message):
     __slots__ = ("questions", "fingerprint")
     QUESTIONS_FIELD_NUMBER: _ClassVar[int]
@@ -53,6 +61,14 @@ class ContextRequest(_message.Message):
     questions: _containers.RepeatedCompositeFieldContainer[Context]
     fingerprint: str
     def __init__(self, questions: _Optional[_Iterable[_Union[Context, _Mapping]]] = ..., fingerprint: _Optional[str] = ...) -> None: ...
+
+class StepRequest(_message.Message):
+    __slots__ = ("questions", "fingerprint")
+    QUESTIONS_FIELD_NUMBER: _ClassVar[int]
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    questions: _containers.RepeatedCompositeFieldContainer[Step]
+    fingerprint: str
+    def __init__(self, questions: _Optional[_Iterable[_Union[Step, _Mapping]]] = ..., fingerprint: _Optional[str] = ...) -> None: ...
 
 class Chunks(_message.Message):
     __slots__ = ("chunks",)

@@ -550,6 +550,81 @@ class Similarity:
             _registered_method=True)
 
 
+class VerifierStub:
+    """Probabilities that premises give a conclusion, that they contradict it, and that each of them is idle.
+    """
+
+    def __init__(self, channel):
+        """Constructor.
+
+        Args:
+            channel: A grpc.Channel.
+        """
+        self.Ask = channel.unary_unary(
+                '/treeward.rewards.v1.Verifier/Ask',
+                request_serializer=reward__servers_dot_serving_dot_rewards__pb2.StepRequest.SerializeToString,
+                response_deserializer=reward__servers_dot_serving_dot_rewards__pb2.VectorReply.FromString,
+                _registered_method=True)
+
+
+class VerifierServicer:
+    """Probabilities that premises give a conclusion, that they contradict it, and that each of them is idle.
+    """
+
+    def Ask(self, request, context):
+        """Missing associated documentation comment in .proto file."""
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+
+def add_VerifierServicer_to_server(servicer, server):
+    rpc_method_handlers = {
+            'Ask': grpc.unary_unary_rpc_method_handler(
+                    servicer.Ask,
+                    request_deserializer=reward__servers_dot_serving_dot_rewards__pb2.StepRequest.FromString,
+                    response_serializer=reward__servers_dot_serving_dot_rewards__pb2.VectorReply.SerializeToString,
+            ),
+    }
+    generic_handler = grpc.method_handlers_generic_handler(
+            'treeward.rewards.v1.Verifier', rpc_method_handlers)
+    server.add_generic_rpc_handlers((generic_handler,))
+    server.add_registered_method_handlers('treeward.rewards.v1.Verifier', rpc_method_handlers)
+
+
+ # This class is part of an EXPERIMENTAL API.
+class Verifier:
+    """Probabilities that premises give a conclusion, that they contradict it, and that each of them is idle.
+    """
+
+    @staticmethod
+    def Ask(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/treeward.rewards.v1.Verifier/Ask',
+            reward__servers_dot_serving_dot_rewards__pb2.StepRequest.SerializeToString,
+            reward__servers_dot_serving_dot_rewards__pb2.VectorReply.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+
 class ReplicaStub:
     """Offered by every server, beside the service of its one role.
     """

@@ -12,7 +12,7 @@ from entailment.rows import read_problems
 from entailment.sentences import read_sentences
 from entailment.textfile import STANDARD_INPUT, name_of
 from modeling.manifest import model_folder
-from treeward.console import note, printable, progress
+from treeward.console import counted, note, printable, progress
 from treeward.proving.explanation import Explanation, page_of
 from treeward.proving.question import Question
 
@@ -28,6 +28,9 @@ FORMATS: dict[str, Callable[[Explanation], str]] = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("hypothesis", nargs="?", metavar="HYPOTHESIS")
+    parser.add_argument(
+        "--choice", action="append", metavar="HYPOTHESIS", help="one of several hypotheses to choose among"
+    )
     source = parser.add_mutually_exclusive_group()
     source.add_argument(
         "--facts", type=Path, metavar="FILE", help="text, Markdown, CSV or JSON (default: standard input)"
@@ -82,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
             **options,
         )
     answers = []
-    for answer in prover.answer(questions):
+    for answer in counted("Proving", prover.answer(questions), len(questions)):
         answers.append(answer)
         if args.problems and args.format == "tree":
             print(f"\n== {printable(answer.id)}")
@@ -95,8 +98,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _questions(args: argparse.Namespace) -> list[Question]:
     require(
-        (args.hypothesis is None) == bool(args.problems),
-        "Give either a hypothesis in quotes, or --problems FILE.",
+        (args.hypothesis is not None) + bool(args.choice) + bool(args.problems) == 1,
+        "Give either a hypothesis in quotes, or a --choice for each of several, or --problems FILE.",
     )
     if args.problems:
         return _problems(args.problems)
@@ -104,17 +107,21 @@ def _questions(args: argparse.Namespace) -> list[Question]:
         args.facts or args.corpus or not sys.stdin.isatty(),
         "Give the facts with --facts FILE, or pipe them in.",
     )
-    return [
-        Question.of(args.hypothesis, None if args.corpus else read_sentences(args.facts or STANDARD_INPUT))
-    ]
+    facts = None if args.corpus else read_sentences(args.facts or STANDARD_INPUT)
+    return [Question.among(args.choice, facts) if args.choice else Question.of(args.hypothesis, facts)]
 
 
 def _problems(path: Path) -> list[Question]:
     problems = read_problems(path)
-    questions = [Question.of(row.hypothesis, row.facts, row.id, row.place) for row, _ in problems]
+    questions = [
+        Question.among(row.choices, row.facts, row.id, row.place)
+        if row.choices
+        else Question.of(row.hypothesis, row.facts, row.id, row.place)
+        for row, _ in problems
+    ]
     if proofs := sum(bool(record.get("proof")) for _, record in problems):
         note(
             f"{name_of(path)}: the 'proof' in {proofs} of {len(problems)} rows is ignored, "
-            "because `prove` finds its own."
+            "because `prove` finds its own. `treeward verify` judges a given one."
         )
     return questions

@@ -1,7 +1,9 @@
-"""Trees for a user's own facts, in this process."""
+"""Trees and verdicts for a user's own facts, in this process."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import batched
 from pathlib import Path
 
 from configs.loading import named_search
@@ -10,20 +12,25 @@ from entailment.notation import written_proof
 from entailment.rows import numbered
 from entailment.sentences import distinct, plain, tidy
 from entailment.state import State
-from entailment.tree import Step, Tree
 from modeling.manifest import model_folder
 from retrieval.config import RetrieverConfig
-from reward_servers.models.verifier import EntailmentModel as Verifier
+from reward_servers.logic.deduction import denial_of
+from reward_servers.model_config import ModelsConfig
+from reward_servers.models.loading import LocalModels
 from search.base import SolverSetup
 from search.solver import Solver
-from treeward.proving.explanation import Explanation
+from treeward.proving.answering import Answering, Finding
+from treeward.proving.argument import Argument
+from treeward.proving.explanation import Answer, Explanation
 from treeward.proving.question import Facts, Question
+from treeward.proving.verification import Verification
+from treeward.proving.verifying import verified
 from treeward.training.preflight import check_pretrained
-from verifier.verdict import SUPPORTED, Verdict, judge
+from verifier.negation import denies
 
 BATCH = 32
 
-Folder = str | Path | None
+type Folder = str | Path | None
 
 
 class Prover:
@@ -56,9 +63,12 @@ class Prover:
             device,
             "auto",
         )
-        self._verifier_folder = model_folder(verifier, "verifier", "verifier")
-        self._solver, self._exhaustive = Solver(setup, indexing), use_every_fact
-        self._corpus = {plain(sentence): sentence for sentence in setup.corpus}
+        folder = model_folder(verifier, "verifier", "verifier")
+        self._models = LocalModels(ModelsConfig(verifier=str(folder), device=device))
+        self._setup, self._indexing, self._exhaustive = setup, indexing, use_every_fact
+        self._own_search = bool(model or search or controller)
+        if corpus:
+            _ = self._answering  # indexed now, while the caller shows its progress
 
     def prove(self, hypothesis: str, facts: Facts | None = None) -> Explanation:
         return next(self.answer([Question.of(hypothesis, facts)]))
@@ -72,64 +82,68 @@ class Prover:
             questions.append(Question.of(*problem, str(number), f"Problem {number}"))
         return list(self.answer(questions))
 
+    def choose(self, choices: Sequence[str], facts: Facts | None = None) -> Explanation:
+        """That of the best choice. Its `choice` is that index, or None if no choice is supported."""
+        return next(self.answer([Question.among(choices, facts)]))
+
+    def verify(
+        self, hypothesis: str, facts: Facts, proof: str | None = None, *, chain: Sequence[str] | None = None
+    ) -> Verification:
+        """Judges a `proof` in EntailmentBank's notation, or a `chain` whose premises it finds."""
+        return verified(self._models, [Argument.of(Question.of(hypothesis, facts), proof, chain)])[0]
+
     def answer(self, questions: Sequence[Question]) -> Iterator[Explanation]:
         """In order, a batch at a time. All are checked first."""
         for question in questions:
             with located(question.place):
                 self._check(question)
-        for first in range(0, len(questions), BATCH):
-            batch = questions[first : first + BATCH]
-            trees = self._trees(batch)
-            verdicts = judge(trees, self._verifier, self._solver.models.policy.lexicon)
-            yield from map(_explained, batch, trees, verdicts, strict=False)
+        for batch in batched(questions, BATCH, strict=False):
+            starts = [
+                State(plain(hypothesis), tuple(question.names), self._exhaustive)
+                for question in batch
+                for hypothesis in question.hypotheses
+            ]
+            findings = iter(self._answering(starts))
+            for question in batch:
+                explanations = [_explained(question, one, next(findings)) for one in question.hypotheses]
+                yield _chosen(explanations) if question.choices else explanations[0]
 
     @cached_property
-    def _verifier(self) -> Verifier:
-        return Verifier.load(str(self._verifier_folder), self._solver.models.policy.hardware, 1024)
+    def _answering(self) -> Answering:
+        corpus = {plain(sentence): sentence for sentence in self._setup.corpus}
+        return Answering(Solver(self._setup, self._indexing), self._models, corpus, self._own_search)
 
     def _check(self, question: Question) -> None:
         require(
-            bool(question.facts) != bool(self._corpus),
+            bool(question.facts) != bool(self._setup.corpus),
             "A prover with a corpus takes no facts, and one without needs them.",
         )
         needed = list(question.names) if self._exhaustive else sorted(question.names, key=len)[-1:]
-        start = State(plain(question.hypothesis), tuple(needed), self._exhaustive)
-        self._solver.models.policy.vocabulary.check_fits(start)
-
-    def _trees(self, questions: Sequence[Question]) -> list[Tree]:
-        """Over each question's facts in their plain spelling."""
-        starts = [State(plain(one.hypothesis), tuple(one.names), self._exhaustive) for one in questions]
-        stated = {start: tree for start in starts if (tree := self._stated(start))}
-        unknown = [start for start in dict.fromkeys(starts) if start not in stated]
-        found = self._solver([self._solver.narrowed(start) for start in unknown]) if unknown else []
-        trees = stated | {start: tree.pruned() for start, (tree, _) in zip(unknown, found, strict=True)}
-        return [trees[start] for start in starts]
-
-    def _stated(self, start: State) -> Tree | None:
-        """A hypothesis that is among the facts needs no search."""
-        if sentence := self._corpus.get(start.hypothesis):
-            return Tree((sentence,), (Step((0,), start.hypothesis),))
-        if start.hypothesis in start.facts and not start.exhaustive:
-            return Tree(start.facts, (Step((start.facts.index(start.hypothesis),), start.hypothesis),))
-        return None
+        for hypothesis in question.hypotheses:
+            start = State(plain(hypothesis), tuple(needed), self._exhaustive)
+            self._answering.solver.models.policy.vocabulary.check_fits(start)
 
 
-def _explained(question: Question, tree: Tree, verdict: Verdict) -> Explanation:
+def _explained(question: Question, hypothesis: str, finding: Finding) -> Explanation:
+    tree, claim = finding.judged.tree, plain(hypothesis)
     facts = question.facts or numbered(tree.facts)
     names = [question.names[fact] for fact in tree.facts] if question.facts else list(facts)
     *steps, last = written_proof(tree, names)
-    steps = [
-        *(step._replace(text=tidy(step.text)) for step in steps),
-        last._replace(text=question.hypothesis),
-    ]
-    confidence = verdict.confidence
+    root = hypothesis if plain(last.text) == claim else denial_of(hypothesis)
+    deniers = (name for name, fact in zip(names, tree.facts, strict=True) if denies(plain(fact), claim))
     return Explanation(
-        question.hypothesis,
+        hypothesis,
         facts,
-        tuple(steps),
-        tuple(verdict.steps),
-        confidence,
-        confidence >= SUPPORTED,
+        (*(step._replace(text=tidy(step.text)) for step in steps), last._replace(text=root)),
+        finding.judged.steps,
+        finding.answer,
         question.id,
-        None if verdict.denial is None else names[verdict.denial],
+        contradicted_by=next(deniers, None),
+        conflict=tuple(names[fact] for fact in finding.conflict),
     )
+
+
+def _chosen(explanations: Sequence[Explanation]) -> Explanation:
+    best = max(explanations, key=lambda one: (one.supported, one.confidence))
+    choice = explanations.index(best) if best.answer is Answer.SUPPORTED else None
+    return replace(best, choices=tuple(explanations), choice=choice)

@@ -1,8 +1,10 @@
-"""Steps that a policy really takes, labelled against the gold tree."""
+"""Steps that a policy really takes, labelled against the gold tree or by the exact checker."""
 
 from collections.abc import Iterator
 from random import Random
 
+from entailment.generated.checker import Checker
+from entailment.generated.problems import LogicProblem
 from entailment.inference import inferences_of
 from entailment.problem import Problem
 from entailment.similarity import token_f1
@@ -49,4 +51,17 @@ def labelled_steps(problem: Problem, tree: Tree) -> Iterator[Example]:
         elif invented:
             yield Example(inference, 0.05)
         elif any(premise < count and premise not in gold.leaves[-1] for premise in step.premises):
+            yield Example(inference, 0.2)
+
+
+def checked_steps(problem: LogicProblem, tree: Tree) -> Iterator[Example]:
+    """A conclusion that the exact checker cannot read is mostly garbled, but may be a fair paraphrase."""
+    checker = Checker(problem)
+    for inference in inferences_of(tree):
+        verdict = checker.verdict(*inference)
+        if verdict in ("valid", "invalid", "unknown"):
+            yield Example(
+                inference, float(verdict == "valid"), None if verdict == "valid" else verdict == "invalid"
+            )
+        elif verdict == "unreadable" and all(map(checker.read, inference.premises)):
             yield Example(inference, 0.2)

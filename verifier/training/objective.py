@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 
 from modeling.batching import map_in_batches
 from modeling.objective import Loss
-from reward_servers.models.verifier import EntailmentModel
+from reward_servers.models.entailment import EntailmentModel
 from verifier.training.example import Example
 
 SIDE_WEIGHT = 0.3
@@ -61,7 +61,7 @@ def mistakes(model: EntailmentModel, examples: Sequence[Example], count: int) ->
     """The examples whose labels the model finds least likely."""
     logits = validity_logits(model, examples)
     margins = [logit if one.valid > 0.5 else -logit for logit, one in zip(logits, examples, strict=True)]
-    return [examples[number] for number in np.argsort(margins, kind="stable")[:count]]
+    return [examples[number] for number in np.argsort(margins, kind="stable")[:count].tolist()]
 
 
 @torch.no_grad()

@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from random import Random
 
 from entailment.generated.steps import generate_steps
-
 from entailment.inference import Inference, inferences_of
 from entailment.problem import Problem
 from entailment.tree import Tree
