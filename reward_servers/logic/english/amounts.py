@@ -53,7 +53,8 @@ _BEFORE: dict[Operator, str] = {
     "=": "exactly, precisely, equal to",
 }
 _AFTER: dict[Operator, str] = {
-    ">=": "or more, or over, or above, or higher, or greater, and over, and above, or older, and older, or longer",
+    ">=": "or more, or over, or above, or higher, or greater, and over, and above, or older, "
+    "and older, or longer",
     "<=": "or less, or fewer, or under, or below, or lower, and under, and below, or younger, or shorter",
 }
 

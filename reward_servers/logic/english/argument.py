@@ -43,7 +43,7 @@ class Argument:
 
     @cached_property
     def is_connected(self) -> bool:
-        """Whether the premises can bear on the conclusion at all, which is far quicker to see than whether they do."""
+        """Whether the premises can bear on the conclusion at all. It is far quicker to see than to solve."""
         claimed = {name for name, _ in applications(self.conclusion)}
         return any(
             name in claimed for each in (*self.premises, *self.background) for name, _ in applications(each)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from entailment.formal.formula import And, Atom, ForAll, Formula, Implies, Not, Variable
-from entailment.formal.structure import applications, leaves, renamed
+from entailment.formal.structure import applications, leaves, mentions, renamed
 from reward_servers.logic.english.lexicon import lemmas
 from reward_servers.logic.english.nouns import noun_predicate
 from reward_servers.logic.english.reading import Reading
 from reward_servers.logic.english.statements import opaque
 from reward_servers.logic.english.symbols import BE, PERSON, SLOT, Name, Predicate, Role
+from reward_servers.logic.english.tenses import past_of
 from reward_servers.logic.english.vocabulary import ANIMALS, GIVEN_NAMES, PEOPLE, PRIVATIVE
 from reward_servers.logic.words import word_set
 
@@ -36,7 +37,7 @@ def background(readings: Sequence[Reading]) -> list[Formula]:
     names = [name for reading in readings for name in reading.names.values()]
     known = [fact for name in names for fact in name.presupposed]
     if any(name.verb.tense == "did" for name in predicates):
-        known += [renamed(fact, lambda name: name.in_tense("did")) for fact in known if _is_noun(fact)]
+        known += [renamed(fact, past_of) for fact in known if _is_noun(fact)]
     predicates |= {
         name: name for fact in known for name, _ in applications(fact) if isinstance(name, Predicate)
     }
@@ -80,12 +81,12 @@ def _people(
 
 def _relations(predicates: dict[Predicate, Predicate], names: Sequence[Name]) -> Iterator[Formula]:
     def holds(name: str, *terms: Variable) -> Atom:
-        return Atom(predicates.get(name, name), terms)
+        return Atom(next((each for each in predicates if each == name), name), terms)
 
     def always(condition: Formula, consequence: Formula) -> Formula:
         rule: Formula = Implies(condition, consequence)
-        for variable in {term: None for _, terms in applications(rule) for term in terms}:
-            rule = ForAll(variable, rule)
+        for variable in (X, Y, Z):
+            rule = ForAll(variable, rule) if mentions(rule, variable) else rule
         return rule
 
     is_spatial = _STATES.isdisjoint(names)

@@ -22,7 +22,7 @@ from reward_servers.logic.english.vocabulary import (
     THINGS,
     WEATHER,
 )
-from reward_servers.logic.words import word_set
+from reward_servers.logic.words import ARTICLES, word_set
 
 _QUANTIFIERS = {
     word: quantifier
@@ -54,9 +54,7 @@ def simple_clause(words: Words, scope: Scope) -> Formula:
     verb = verb_group(said).verb
     is_shared = subject[0] == "both" or verb.lemma in DISTRIBUTIVE | {"be"} or verb.modal
     is_joint = not COLLECTIVE.isdisjoint(said) or any(isinstance(word, Range) for word in said)
-    is_one = (
-        said[0] in ("is", "was", "has") or said[1:2] in (("a",), ("an",), ("the",)) and verb.lemma == "be"
-    )
+    is_one = said[0] in ("is", "was", "has") or (verb.lemma == "be" and not ARTICLES.isdisjoint(said[1:2]))
     if listed.joint == "and" and (not is_shared or is_joint or is_one):
         raise Unread
     if listed.joint in ("or", "either") and not all(nouns.named(part, scope) for part in listed.parts):
@@ -103,9 +101,8 @@ def _predication(subject: Words, said: Words, scope: Scope, is_listed: bool = Fa
         if isinstance(term, Name) and term.surface != subject and len(scope.referents) > 1:
             scope.is_loose = True
         return verb_phrases.verb_phrase(said, term, scope, plural)
-    if quantifier := _QUANTIFIERS.get(subject[0]):
-        if len(subject) > 1 or subject[0] in PERSONS | THINGS:
-            return _quantified(quantifier, _noun(subject), said, scope, plural)
+    if subject[0] in _QUANTIFIERS and (len(subject) > 1 or subject[0] in PERSONS | THINGS):
+        return _quantified(_QUANTIFIERS[subject[0]], _noun(subject), said, scope, plural)
     is_kind = (
         subject[-1] in UNCOUNTED and subject[0] != "the" and said[0] != "is" and not verb_of(said[0], "VBZ")
     )

@@ -83,9 +83,9 @@ def _copular(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula:
         return _described(verb, words, words, subject, scope)
     if len(words) == 1 and words[0].startswith("non-") and words[0][4:]:
         return Not(_copular(verb, (words[0][4:],), subject, scope))
-    if words[1:2] == ("by",) and (active := verb_of(words[0], "VBN")) and not verb.modal:
-        if agent := _object(words[2:], subject, scope):
-            return Atom(Predicate(replace(verb, lemma=active), (SLOT,)), (agent, subject))
+    active = verb_of(words[0], "VBN") if words[1:2] == ("by",) and not verb.modal else None
+    if active and (agent := _object(words[2:], subject, scope)):
+        return Atom(Predicate(replace(verb, lemma=active), (SLOT,)), (agent, subject))
     lead = (
         0
         if words[0] in PREPOSITIONS

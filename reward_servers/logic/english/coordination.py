@@ -77,9 +77,9 @@ def reports(words: Words) -> bool:
         before, after = words[at - 1] if at else "", words[at + 1 : at + 2]
         if verbs and after in (("that",), (":",), ("if",)):
             return True
-        if verbs and before not in DETERMINERS and before not in PREPOSITIONS - {"to"}:
-            if verbs - _EVERYDAY or (after and after[0] in PRONOUNS) or _holds_clause(words[at + 1 :]):
-                return True
+        is_verb = verbs and before not in DETERMINERS and before not in PREPOSITIONS - {"to"}
+        if is_verb and (verbs - _EVERYDAY or PRONOUNS.intersection(after) or _holds_clause(words[at + 1 :])):
+            return True
         if word == "that" and after and (after[0] in DETERMINERS or after[0] in PRONOUNS or after[0] == "if"):
             return True
     return False

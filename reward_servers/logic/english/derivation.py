@@ -71,7 +71,8 @@ def _relevant(argument: Argument) -> list[int]:
 
 def _support(solver: Theory, facts: list[int], against: list[int], assumed: list[int]) -> list[int] | None:
     """A few facts that can be true together with `assumed`, but not with `against`."""
-    waiting, tried = [facts], set()
+    waiting = [facts]
+    tried: set[tuple[int, ...]] = set()
     while waiting and len(tried) < ATTEMPTS:
         subset = waiting.pop()
         if tuple(subset) in tried:

@@ -32,8 +32,8 @@ _AKIN = [
         "accept reject approve refuse deny", "allow permit forbid prohibit ban", "single marry bachelor",
         "safe dangerous", "adult minor child kid", "human person man woman", "buy purchase sell",
         "begin start", "end finish complete", "big large huge", "small little tiny", "fast quick", "ill sick",
-        "doctor physician", "car automobile", "animal creature organism", "happy glad", "smart clever intelligent",
-        "rich wealthy", "get receive obtain", "own have possess",
+        "doctor physician", "car automobile", "animal creature organism", "happy glad",
+        "smart clever intelligent", "rich wealthy", "get receive obtain", "own have possess",
     )
 ]  # fmt: skip
 """Everyday synonyms and opposites, which a reader takes as linked without being told."""
@@ -46,7 +46,8 @@ def is_in_doubt(premises: Sequence[Reading], conclusion: Reading) -> bool:
     if any(reading.is_loose for reading in readings):
         return True
     uses = Counter(name for reading in readings for name in set(map(tenseless, reading.predicates)))
-    if any(name.loose and uses[tenseless(name)] < 2 for reading in readings for name in reading.predicates):
+    predicates = [name for reading in readings for name in reading.predicates.values()]
+    if any(name.loose and uses[tenseless(name)] < 2 for name in predicates):
         return True
     return (
         _brings_new_words(premises, conclusion)
@@ -66,7 +67,7 @@ def _brings_new_words(premises: Sequence[Reading], conclusion: Reading) -> bool:
         for name in reading.predicates.values()
         if name.role is Role.MEASURE
     }
-    for symbol in (*conclusion.predicates.values(), *conclusion.names.values()):
+    for symbol in conclusion.symbols:
         if tenseless(symbol) in given or symbol in GIVEN_NAMES:
             continue
         if isinstance(symbol, Predicate) and symbol.role is Role.MEASURE and symbol.key[:-1] in scales:
@@ -99,11 +100,8 @@ def _chains(leaf: Atom, premises: Sequence[Reading], source: Reading) -> bool:
     return any(
         objects & _stems(symbol)
         for reading in premises
-        if reading is not source
-        and leaf.predicate not in reading.predicates
-        or reading is not source
-        and reading.names
-        for symbol in (*reading.predicates.values(), *reading.names.values())
+        if reading is not source and (leaf.predicate not in reading.predicates or reading.names)
+        for symbol in reading.symbols
     )
 
 
@@ -136,11 +134,9 @@ def _has_related_symbols(premises: Sequence[Reading], conclusion: Reading) -> bo
     """Whether two symbols that the solver holds apart share so many words that they may be linked."""
     places: dict[Symbol, set[int]] = {}
     for number, reading in enumerate((*premises, conclusion)):
-        for symbol in (*reading.predicates.values(), *reading.names.values()):
-            is_name = isinstance(symbol, Name)
-            places.setdefault(
-                Name((f"{symbol}\0",), symbol.surface) if is_name else tenseless(symbol), set()
-            ).add(number)
+        for symbol in reading.symbols:
+            key = Name((f"{symbol}\0",), symbol.surface) if isinstance(symbol, Name) else tenseless(symbol)
+            places.setdefault(key, set()).add(number)
     instances = {
         leaf.predicate
         for reading in premises
@@ -158,8 +154,8 @@ def _has_related_symbols(premises: Sequence[Reading], conclusion: Reading) -> bo
         if PERSON in (one, other) or not first or not second:
             continue
         names = [symbol for symbol in (one, other) if isinstance(symbol, Name)]
-        if len(names) == 1:
-            predicate = other if names[0] is one else one
+        predicate = other if isinstance(one, Name) else one
+        if names and isinstance(predicate, Predicate):
             if predicate in presupposed and (predicate not in instances or first != second):
                 continue
             if _stems(names[0]) <= _stems(predicate) or (
@@ -173,8 +169,8 @@ def _has_related_symbols(premises: Sequence[Reading], conclusion: Reading) -> bo
     return False
 
 
-def _is_timing(one: Predicate, other: Predicate) -> bool:
-    return (one.role is Role.TIME) != (other.role is Role.TIME)
+def _is_timing(one: Symbol, other: Symbol) -> bool:
+    return sum(isinstance(each, Predicate) and each.role is Role.TIME for each in (one, other)) == 1
 
 
 def _are_related(one: Symbol, other: Symbol) -> bool:
@@ -222,8 +218,7 @@ def _content(symbol: Symbol) -> list[str]:
         for word in words
         if word == "have"
         or (word not in GRAMMAR and word[0].isalnum())
-        or len(words) > 1
-        and word == words[-1] == "a"
+        or (len(words) > 1 and word == words[-1] == "a")
     ]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations, product
 
-from entailment.formal.formula import Atom, Comparison, ForAll, Formula, Implies, Measure, Not, Term, Variable
+from entailment.formal.formula import Atom, Comparison, ForAll, Formula, Implies, Measure, Not, Term
 from entailment.formal.solver import Theory, theory
 from entailment.formal.structure import leaves
 from entailment.tree import Step
@@ -57,7 +57,7 @@ def _expand(
     """Adds the target's step after those of its premises. Lemmas that cover more facts are kept first."""
     if target in plan or rests_on[target] == {target}:
         return
-    # A rule may be used twice, so a lemma can rest on all the same facts. It must then not be the target itself.
+    # A lemma must rest on fewer facts than its target, or two lemmas could be derived from each other.
     pool = [number for number, facts in rests_on.items() if facts < rests_on[target]]
     premises = solver.shrunk(sorted(pool, key=lambda number: len(rests_on[number])), [total + target])
     for premise in premises:
@@ -128,7 +128,7 @@ def _about_names(leaf: Formula, names: list[Name], negated: bool) -> Iterator[tu
 def _instances(terms: tuple[Term, ...], names: list[Name], predicate: Predicate) -> list[tuple[Name, ...]]:
     """A variable may be any name. So may either end of a relation with a preposition, which may chain."""
     chains = len(terms) == 2 and len(predicate.key) > 1
-    options = [names if isinstance(term, Variable) or chains else [term] for term in terms]
+    options = [[term] if isinstance(term, Name) and not chains else names for term in terms]
     return list(product(*options))
 
 
@@ -146,18 +146,13 @@ def _about_kind(leaf: Formula, argument: Argument, negated: bool) -> Iterator[tu
         or predicate == kind
     ):
         return
-    if (
-        not leaf.terms
-        or not isinstance(leaf.terms[0], Variable)
-        or not all(isinstance(term, Name) for term in leaf.terms[1:])
-    ):
+    objects = [term for term in leaf.terms if isinstance(term, Name)]
+    if not leaf.terms or tuple(objects) != leaf.terms[1:]:
         return
     is_indefinite = argument.readings[-1].words[0] in ("a", "an")
     subject = kind.surface if is_indefinite else ("no" if negated else "every", *kind.surface[1:])
     atom = Atom(predicate, (variable, *leaf.terms[1:]))
-    words = _said(
-        predicate.verb, predicate.surface, subject, False, leaf.terms[1:], negated and is_indefinite
-    )
+    words = _said(predicate.verb, predicate.surface, subject, False, objects, negated and is_indefinite)
     yield ForAll(variable, Implies(member, Not(atom) if negated else atom)), words
 
 

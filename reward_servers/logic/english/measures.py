@@ -71,8 +71,8 @@ def measured(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula |
         return Comparison(measure, operator, span.bounds[0][1])
     if is_exact and verb.lemma == "exceed" and not before and not after:
         return Comparison(Measure(scale("value", verb, span.unit), (subject,)), ">", span.bounds[0][1])
-    if name := _scale_named(verb, before, after, scope):
-        return within(Measure(scale(name, verb, span.unit), (subject,)), span)
+    if named := _scale_named(verb, before, after, scope):
+        return within(Measure(scale(named, verb, span.unit), (subject,)), span)
     lead = before[1:] if before and verb.lemma == "be" and before[0] not in GRAMMAR else before
     if lead not in ((), ("for",), ("at",), ("by",), ("of",), ("in",), ("within",)) or "than" in after:
         return None
@@ -93,7 +93,7 @@ def _scale_named(verb: Verb, before: Words, after: Words, scope: Scope) -> str |
 
 
 def comparative(verb: Verb, words: Words) -> tuple[str, Operator, Words] | None:
-    """The scale, the operator and the wording of "is taller than _", "is as old as _", "weighs more than _"."""
+    """The scale, the operator and the wording of "is taller than _" or "weighs more than _"."""
     operator: Operator
     match words:
         case ("no", *rest) if found := comparative(verb, tuple(rest)):

@@ -22,9 +22,10 @@ _BEFORE_TOKENS = [
     )
 ]
 _OPENER = re.compile(
-    r"^(?:(?:therefore|thus|hence|so(?! (?:long|many|much|few|little|far)\b)|consequently|accordingly|moreover"
-    r"|furthermore|besides(?= ,)|also|plus|however|but|and|yet|indeed|finally|in addition(?! to)|in conclusion"
-    r"|as a result(?! of)|in consequence(?! of)|in fact|of course|clearly|obviously|necessarily|all in all"
+    r"^(?:(?:therefore|thus|hence|so(?! (?:long|many|much|few|little|far)\b)|consequently|accordingly"
+    r"|moreover|furthermore|besides(?= ,)|also|plus|however|but|and|yet|indeed|finally|in addition(?! to)"
+    r"|in conclusion|as a result(?! of)|in consequence(?! of)|in fact|of course|clearly|obviously"
+    r"|necessarily|all in all"
     r"|to begin with|to start with|first of all|what is more|all this entails that|it (?:follows|is true"
     r"|is the case) that|(?:we|one) (?:can |may )?conclude(?: that)?|this (?:means|implies|shows) that"
     r"|(?:first|second|third|next|now|then|lastly)(?:ly)?(?= ,)"
@@ -96,7 +97,7 @@ def _with_ranges(words: Words) -> Words:
 
 
 def plurals(sentences: Sequence[Words]) -> frozenset[str]:
-    """The plural nouns. Spelling cannot tell "Ines" from "wugs", so agreement anywhere in the step decides."""
+    """The plural nouns. Spelling cannot tell "Ines" from "wugs", so agreement in the whole step decides."""
     evidence = [_number_evidence(words) for words in sentences]
     likely, sure, single = (frozenset().union(*(each[part] for each in evidence)) for part in range(3))
     counted = frozenset().union(*(each[3] for each in evidence))

@@ -36,6 +36,10 @@ class Reading:
             term: term for _, terms in applications(self.formula) for term in terms if isinstance(term, Name)
         }
 
+    @property
+    def symbols(self) -> list[Predicate | Name]:
+        return [*self.predicates.values(), *self.names.values()]
+
     @cached_property
     def text(self) -> str:
         return shown(self.formula)

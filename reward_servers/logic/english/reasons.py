@@ -20,7 +20,7 @@ def missing(argument: Argument) -> str:
         if claimed & _signed(rule.condition):
             return f"The premises give {shown(rule)}, but not the reverse."
         if claimed & _signed(rule.consequence, False):
-            return f"The premises do not say what holds when the rule's condition fails: {shown(rule.condition)}."
+            return f"No premise says what holds when the rule's condition fails: {shown(rule.condition)}."
     if any(isinstance(leaf, Comparison) for leaf, _ in leaves(conclusion.formula)):
         return f"The comparisons in the premises do not give {conclusion.text}."
     return f"The premises can all be true without {conclusion.text}."

@@ -155,22 +155,19 @@ def _conditional(words: Words, scope: Scope) -> Formula | None:
         main, condition = trimmed(words[:at]), words[end:]
         if reports(main) or main[-1] in ("even", "as", "and", "or", "but", "not") or main[-1] in HEDGES:
             raise Unread
-        if (
-            not _is_clause(main, scope)
-            or not _is_clause(condition, scope)
-            or "to" in main[-3:-1]
-            and words[at] == "when"
-        ):
+        if not _is_clause(main, scope) or not _is_clause(condition, scope):
             raise Unread
         if coordination(main, lambda left, right: _divides(left, right, scope)):
             raise Unread  # The condition may govern the last clause or all of them.
-        if words[at] == "when" and any(
-            verb_of(word, "VBD") not in (None, word) for word in main[1:3] if word != "is"
-        ):
-            if not {"is", "are"} & set(main):
-                raise Unread  # In the past, "when" tells of one occasion.
+        if words[at] == "when" and ("to" in main[-3:-1] or _is_past(main)):
+            raise Unread  # In the past, "when" tells of one occasion.
         return _rule(link, condition, main, scope, condition_first=False)
     return None
+
+
+def _is_past(clause: Words) -> bool:
+    has_past = any(verb_of(word, "VBD") not in (None, word) for word in clause[1:3])
+    return has_past and {"is", "are"}.isdisjoint(clause)
 
 
 def _halves(words: Words, scope: Scope) -> tuple[Words, Words]:

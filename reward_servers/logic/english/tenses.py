@@ -36,5 +36,5 @@ def past_of(name: str) -> str:
     return name if name.role in (Role.TIME, Role.STATEMENT) else name.in_tense("did")
 
 
-def tenseless(name: str) -> str:
+def tenseless[T: str](name: T) -> T | Predicate:
     return name.in_tense("") if isinstance(name, Predicate) and name.verb.tense else name

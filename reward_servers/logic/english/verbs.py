@@ -43,7 +43,8 @@ class VerbGroup(NamedTuple):
 
 def verb_group(words: Words, plural: bool | None = None) -> VerbGroup:
     """The verb that opens these words, with its tense, modal and negation."""
-    rest, adverbs, negated = list(words), [], False
+    rest, negated = list(words), False
+    adverbs: list[str] = []
 
     def take() -> str:
         nonlocal negated
@@ -80,7 +81,7 @@ def verb_group(words: Words, plural: bool | None = None) -> VerbGroup:
 
 
 def _is_participle(word: str, rest: list[str]) -> bool:
-    """In "has webbed feet" it is an adjective, and in "has paid fees" a verb. Either way it reads the same."""
+    """In "has webbed feet" it is an adjective, and in "has paid fees" a verb. Both are read alike."""
     return word == "been" or (bool(word) and verb_of(word, "VBN") not in (None, word) and bool(rest))
 
 
@@ -175,9 +176,9 @@ def is_plural_subject(words: Words, plurals: frozenset[str]) -> bool | None:
         return True
     head = words[0]
     for word in words[1:]:
-        if word in PREPOSITIONS or word in RELATIVES or isinstance(word, Range) or head in plurals:
-            if word == "and" or word in PREPOSITIONS | RELATIVES or not is_noun(word):
-                break
+        is_after_noun = head in plurals and not is_noun(word)
+        if word in PREPOSITIONS or word in RELATIVES or isinstance(word, Range) or is_after_noun:
+            break
         if word in CONNECTIVES:
             return None
         head = word

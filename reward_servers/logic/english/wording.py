@@ -57,7 +57,7 @@ class Style:
 
 
 def denial_of(sentence: str) -> str:
-    """The sentence's negation. A generic one, such as "birds swim", is denied of the kind: "birds do not swim"."""
+    """The sentence's negation. A generic one is denied of the kind: "birds do not swim"."""
     words, style = plain_words(sentence), Style((), sentence)
     if len(words) <= LONGEST:
         for candidate in _denials(words):
