@@ -20,6 +20,7 @@ MODULES = {
     "learner": "training",
     "search": "searching",
     "reward": "reward_models",
+    "verifier": "reward_models",
     "prove": "proving",
 }
 ON_REQUEST = dict.fromkeys(("inputs", "processes", "memory", "peak", "startup"), "scaling")

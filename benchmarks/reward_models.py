@@ -1,7 +1,8 @@
-"""Three reward models, on the questions that real proofs raise, against plain batched calls."""
+"""The reward models, on the questions that real proofs raise, against plain batched calls."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from random import Random
 from typing import Any
 
 import torch
@@ -10,6 +11,8 @@ from transformers import AutoModel
 from benchmarks.baselines.replay import Tokens, inputs
 from benchmarks.bench import Bench
 from benchmarks.comparison import Comparison, seconds
+from entailment.generated.steps import generate_steps
+from entailment.inference import Inference, inferences_of
 from modeling.batching import by_token_budget
 from modeling.pretrained import load_pretrained
 from reward_servers.models.loading import LocalModels, load_model
@@ -52,6 +55,22 @@ def reward(bench: Bench) -> Iterator[Comparison]:
         yield Comparison(
             "reward", None, "batched", "questions/s", len(questions) / seconds(ours, questions), theirs, role
         )
+
+
+def verifier(bench: Bench) -> Iterator[Comparison]:
+    """Gold steps, few of which read as logic, and generated ones, of which most do."""
+    ours: Any = load_model(Role.VERIFIER, bench.config.models)
+    plain = load_pretrained(AutoModel, ours.model.base, dtype=bench.hardware.dtype).to(bench.hardware.device)
+    gold = [step for problem in bench.problems(1, bench.steps) for step in inferences_of(problem.gold)]
+    generated = [Inference(*step[:2]) for step in generate_steps(len(gold), Random(0), "dev")]
+    for part, steps in (("everyday steps", gold), ("formal steps", generated)):
+        rows = [ours.model.encode(step).ids for step in steps[2:]]
+        questions = [(*step.premises, step.conclusion) for step in steps]
+        _read(plain, rows[:8], BUDGETS[0])
+        theirs = min(seconds(_read, plain, rows, budget) for budget in BUDGETS)
+        ours(questions[:2])
+        rates = len(rows) / seconds(ours, questions[2:]), len(rows) / theirs
+        yield Comparison("verifier", None, "batched", "steps/s", *rates, part)
 
 
 def _rows(role: Role, ours: Any, questions: Sequence[Question]) -> list[Tokens]:

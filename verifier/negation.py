@@ -2,10 +2,11 @@
 
 import re
 
+from entailment.negations import DENIALS
 from modeling.lexicon import stems
 
 NEGATION = re.compile(
-    r"\b(?:(?:do|does|did)(?: not|n['’]t)|not|never|no) |(?<=\bcan)(?:not|['’]t)\b|n['’]t\b"
+    rf"\b(?:(?:do|does|did)(?: not|n['’]t)|{'|'.join(DENIALS)}) |(?<=\bcan)(?:not|['’]t)\b|n['’]t\b"
 )
 AUXILIARY = re.compile(r"\b(?:is|are|was|were|can|will|would|may|must|should|could)\b")
 VERB = re.compile(

@@ -20,6 +20,7 @@ from entailment.generated.statement import (
     valid_if_inhabited,
     verdict,
 )
+from entailment.negations import NEGATIONS
 
 EXTRA_PREMISE = 0.17
 MAX_PREMISES = 4
@@ -31,7 +32,7 @@ CHANGE_WEIGHTS |= {
     "and/or swapped": 3.0,
     "arguments swapped": 2.0,
 }
-NEGATION = re.compile(r"\b(?:no|not|cannot|nothing|nobody|none|neither|never|false|untrue)\b", re.IGNORECASE)
+NEGATION = re.compile(rf"\b(?:{'|'.join(NEGATIONS)}|cannot|false|untrue)\b", re.IGNORECASE)
 
 
 class LabelledStep(NamedTuple):

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from entailment.negations import NEGATIONS
 from reward_servers.logic.relations import CONVERSE, Relation
-from reward_servers.logic.words import ARTICLES, NEGATIONS, OPERATORS, base_form, word_set, words
+from reward_servers.logic.words import ARTICLES, OPERATORS, base_form, word_set, words
 
 UNIVERSAL = word_set("every each all any")
 DETERMINERS = UNIVERSAL | ARTICLES

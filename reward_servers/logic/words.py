@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from entailment.negations import NEAR_NEGATIONS, NEGATIONS
+
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -20,14 +22,11 @@ AUXILIARIES = word_set(
     "am is are was were be been being do does did has have had can could will would shall should may might "
     "must"
 )
-NEGATIONS = word_set(
-    "no not never none nobody nothing nowhere neither without hardly scarcely barely rarely seldom"
-)
 QUANTIFIERS = word_set(
     "all every each some any several many much most more few fewer less least both only exactly everyone "
     "everybody everything someone somebody something anyone anybody anything always sometimes"
 )
-OPERATORS = NEGATIONS | QUANTIFIERS
+OPERATORS = NEGATIONS | NEAR_NEGATIONS | QUANTIFIERS
 """Words that set the polarity of others."""
 PHRASE_OPENERS = CONNECTIVES | RELATIVES | SUBORDINATORS | PREPOSITIONS
 FUNCTION_WORDS = ARTICLES | PHRASE_OPENERS | AUXILIARIES | OPERATORS

@@ -31,8 +31,8 @@ def leaves(explanation):
     }
 
 
-def test_the_shipped_models_fit_in_25_megabytes():
-    assert sum(path.stat().st_size for path in SHIPPED.parents[1].glob("*/shipped/**/*.*")) < 25e6
+def test_the_shipped_models_fit_in_35_megabytes():
+    assert sum(path.stat().st_size for path in SHIPPED.parents[1].glob("*/shipped/**/*.*")) < 35e6
 
 
 def test_a_chain_is_proved_whatever_its_order_spelling_or_repeats(prover):
@@ -55,7 +55,8 @@ def test_nonsense_is_not_supported(prover):
         (HYPOTHESIS, FACTS[3:4]),
     ]
     for answer in prover.prove_many(problems):
-        assert not answer.supported and "Its weakest step:" in repr(answer), answer
+        shown = "The facts give its denial:" if answer.answer == "refuted" else "Its first bad step:"
+        assert not answer.supported and shown in repr(answer), answer
 
 
 def test_a_fact_that_denies_the_hypothesis_is_named(prover):

@@ -30,6 +30,7 @@ def base(tmp_path_factory):
     config.update(
         {"hidden_size": 24, "pooler_hidden_size": 24, "intermediate_size": 24, "num_hidden_layers": 1}
     )
+    config.initializer_range = 0.3  # The NLI head stays frozen, so it must start large enough to say much.
     torch.manual_seed(0)
     DebertaV2ForSequenceClassification(config).save_pretrained(folder)
     AutoTokenizer.from_pretrained(ModelsConfig.nli).save_pretrained(folder)

@@ -35,6 +35,29 @@ def test_the_trace_shows_each_stage(run):
     assert lines[-1].startswith("valid (p_valid 0.")
 
 
+def test_several_premises_are_judged_together_and_license_edits(run):
+    output = run("Every falcon is a bird.", "Granite is a rock.", "No bird has fur.", "No falcon has fur.")
+    assert "Granite is a rock.  (not needed)" in output and "by premise" in output
+    assert output.strip().splitlines()[-1] == "valid (p_valid 1.00, by logic)"
+
+
+def test_steps_give_a_json_line_each_and_a_bad_row_is_named(run, tmp_path):
+    premises = ["Pim is a blorket.", "Every blorket is a snad."]
+    conclusions = ["Pim is a snad.", "Pim is not a snad.", "Every snad is a blorket."]
+    rows = [json.dumps({"premises": premises, "conclusion": one}) for one in conclusions]
+    (path := tmp_path / "steps.jsonl").write_text("\n".join(rows))
+    results = [json.loads(line) for line in run("--steps", path, "--json").splitlines()]
+    assert [(one["verdict"], one["p_valid"]) for one in results] == [
+        ("valid", 1),
+        ("invalid", 0),
+        ("unknown", 0),
+    ]
+    assert results[0]["trace"][-1]["state"] == "valid"
+    path.write_text("\n".join([*rows, '{"premises": "one text", "conclusion": "a"}']))
+    with pytest.raises(InputError, match="line 4: 'premises' must be a list"):
+        run("--steps", path)
+
+
 def test_a_header_and_numbers_are_no_part_of_the_pairs(run, tmp_path):
     (path := tmp_path / "pairs.tsv").write_text(
         "Sentence A\tSentence B\n1. No dog barks\tNo small dog barks\n"
@@ -79,7 +102,7 @@ def test_a_bad_file_is_refused_by_line(run, tmp_path, content, message):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["only one"], "Give a premise and a conclusion"),
+        (["only one"], "Give premises and a conclusion"),
         (["a", "b", "--pairs", "x"], "not both"),
         (["caf\udce9", "b"], "not UTF-8"),
         (["a", "b", "--precision", "fp16"], "fp16 is refused"),

@@ -30,9 +30,8 @@ def test_a_premise_that_is_no_rule_licenses_nothing(premise):
     assert licences_of(premise, 0) == []
 
 
-SENTENCES = st.lists(
-    st.sampled_from("a the every no is are not if then , only cat cats dog means".split()), max_size=8
-)
+WORDS = "a the every no is are not if then , only cat cats dog means"
+SENTENCES = st.lists(st.sampled_from(WORDS.split()), max_size=8)
 
 
 @given(st.lists(SENTENCES.map(" ".join), min_size=2, max_size=5))
