@@ -32,41 +32,8 @@ _lock = threading.Lock()  # one Z3 context serves the process, and it is not thr
 
 def consistent(formulas: Sequence[Formula]) -> bool | None:
     """Whether they can all be true. None if Z3 gives up, as it may where quantifiers alternate."""
-    text = _Script().of(formulas)
-    with _lock:
-        solver = _solver()
-        solver.push()
-        try:
-            solver.add(z3.parse_smt2_string(text))
-            result = solver.check()
-        finally:
-            solver.pop()
-    return None if result == z3.unknown else result == z3.sat
-
-
-def entails(premises: Sequence[Formula], conclusion: Formula) -> bool:
-    """Premises that contradict each other entail anything, so ask `consistent` too."""
-    return consistent([*premises, Not(conclusion)]) is False
-
-
-def conflict(formulas: Sequence[Formula], given: Sequence[Formula] = ()) -> list[int] | None:
-    """The positions of some formulas that cannot be true along with `given`, none of which can be spared."""
-    if consistent([*formulas, *given]) is not False:
-        return None
-    kept, size = list(range(len(formulas))), len(formulas)
-    while size:  # large blocks go first, so that a few formulas among many are found in few questions
-        size = size // 2
-        for block in [kept[i : i + max(1, size)] for i in range(0, len(kept), max(1, size))][::-1]:
-            rest = [number for number in kept if number not in block]
-            if consistent([*(formulas[number] for number in rest), *given]) is False:
-                kept = rest
-        size = size if size > 1 else 0
-    return kept
-
-
-def needed(premises: Sequence[Formula], conclusion: Formula) -> list[int] | None:
-    """The positions of some premises that entail the conclusion, none of which can be spared."""
-    return conflict(premises, [Not(conclusion)])
+    with theory((), formulas) as solver:
+        return solver.consistent(())
 
 
 class Theory:
@@ -89,19 +56,28 @@ class Theory:
         """Some of `positions` that cannot be true along with `given`, none of which can be spared."""
         if self.consistent([*positions, *given]) is not False:
             return None
-        if len(positions) > 3:
-            core = {switch.get_id() for switch in self._solver.unsat_core()}
-            positions = [position for position in positions if self._switches[position].get_id() in core]
         return self.shrunk(positions, given)
 
     def shrunk(self, positions: Sequence[int], given: Sequence[int] = ()) -> list[int]:
-        """A conflict without the members that it can spare. The earlier ones are let go first."""
-        kept = list(positions)
-        for position in positions:
-            rest = [other for other in kept if other != position]
+        """A conflict without the members that it can spare. The earlier ones are let go first.
+
+        Z3's own cores are not used, because they depend on what it was asked before.
+        """
+        kept, blocks = list(positions), _halves(positions)
+        while blocks:
+            block = blocks.pop()
+            rest = [position for position in kept if position not in block]
             if self.consistent([*rest, *given]) is False:
                 kept = rest
+            elif len(block) > 1:
+                blocks += _halves(block)
         return kept
+
+
+def _halves(positions: Sequence[int]) -> list[Sequence[int]]:
+    """The first comes last, to be popped first. A few are tried one by one, which takes fewer questions."""
+    size = 1 if len(positions) <= 4 else (len(positions) + 1) // 2
+    return [positions[start : start + size] for start in range(0, len(positions), size)][::-1]
 
 
 @contextmanager

@@ -32,6 +32,8 @@ _SIZES = {
     "pound": {"£ pound gbp": "1"},
     "lb": {"lb lbs": "1", "oz ounce": "1/16"},
     "yen": {"¥ yen": "1"},
+    "byte": {"byte": "1", "kb kilobyte": "1e3", "mb megabyte": "1e6", "gb gigabyte": "1e9",
+             "tb terabyte": "1e12"},
     "percent": {"% percent": "1"},
     "degree": {"° degree": "1"},
 }  # fmt: skip
@@ -127,7 +129,7 @@ def _number(words: Words, at: int) -> tuple[Fraction, str, int] | None:
 def _unit(words: Words, at: int) -> tuple[str, int]:
     """A unit of measurement, or the noun that is counted."""
     word = words[at] if at < len(words) else "."
-    name = singular(word) if looks_plural(word) else word
+    name = singular(word) if looks_plural(word) or singular(word) in UNITS else word
     if name == "year" and words[at + 1 : at + 2] == ("old",):
         return "age", at + 2
     if name == "year" and words[at + 1 : at + 3] == ("of", "age"):

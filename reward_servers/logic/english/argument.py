@@ -4,19 +4,23 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from entailment.formal.formula import And, Atom, Exists, ForAll, Formula, Implies, Measure, Variable
-from entailment.formal.structure import applications, leaves
+from entailment.formal.structure import all_of, applications, leaves
 from reward_servers.logic.english.background import background
+from reward_servers.logic.english.measures import is_event
 from reward_servers.logic.english.reading import Reading, read
-from reward_servers.logic.english.scales import aligned
-from reward_servers.logic.english.symbols import Role
+from reward_servers.logic.english.scales import aligned, mixes_calendars
+from reward_servers.logic.english.symbols import PERSON, Predicate, Role, Words
 from reward_servers.logic.english.tenses import with_past_cases
+from reward_servers.logic.english.vocabulary import PERSONS
 
 
 class Argument:
     def __init__(self, premises: Sequence[str], conclusion: str) -> None:
         self.readings: list[Reading] = read([*premises, conclusion])
         self.stated = aligned([reading.formula for reading in self.readings])
-        *formulas, self.conclusion = self.stated
+        *formulas, conclusion = self.stated
+        is_of_people = any(PERSON in reading.predicates for reading in self.readings)
+        self.conclusion = _of_people(conclusion, self.readings[-1].words) if is_of_people else conclusion
         past = {
             name for each in self.readings for name in each.predicates.values() if name.verb.tense == "did"
         }
@@ -49,21 +53,28 @@ class Argument:
             name in claimed for each in (*self.premises, *self.background) for name, _ in applications(each)
         )
 
-    def recurs(self, clash: Sequence[int]) -> bool:
-        """Whether a clash is only one of two times for an event, which may well have happened twice."""
+    def is_true_clash(self, clash: Sequence[int]) -> bool:
+        """Two times or amounts for one event are none, for it may well have happened twice."""
         formulas = [self.premises[number] for number in clash]
-        times = {
-            name
-            for each in formulas
-            for name, _ in applications(each)
-            if getattr(name, "role", None) is Role.TIME
-        }
-        return (
-            bool(times)
-            and len(clash) == 2
-            and all(
-                asserted and (isinstance(leaf, Atom) or not isinstance(leaf.right, Measure))
-                for each in formulas
-                for leaf, asserted in leaves(each)
-            )
+        signed = [pair for each in formulas for pair in leaves(each)]
+        are_values = all(
+            asserted and (isinstance(leaf, Atom) or not isinstance(leaf.right, Measure))
+            for leaf, asserted in signed
         )
+        may_recur = any(_may_recur(name) for each in formulas for name, _ in applications(each))
+        return not (are_values and may_recur) and not mixes_calendars(formulas)
+
+
+def _may_recur(name: str) -> bool:
+    if not isinstance(name, Predicate):
+        return False
+    is_deed = name.role is Role.MEASURE and is_event(name.verb, ()) and name.verb.lemma != "be"
+    return is_deed or (name.role is Role.TIME and name.key != ("born",))
+
+
+def _of_people(conclusion: Formula, words: Words) -> Formula:
+    """A conclusion about "anyone" claims nothing of things, so a rule about people can give it."""
+    match conclusion:
+        case ForAll(variable, Implies(condition, consequence)) if not PERSONS.isdisjoint(words[:2]):
+            return ForAll(variable, Implies(all_of([Atom(PERSON, (variable,)), condition]), consequence))
+    return conclusion

@@ -1,16 +1,17 @@
 """What goes without saying in a step: that the permit is a permit, and that part of a part is a part."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from entailment.formal.formula import And, Atom, ForAll, Formula, Implies, Not, Variable
-from entailment.formal.structure import applications, leaves, mentions, renamed
-from reward_servers.logic.english.lexicon import lemmas
-from reward_servers.logic.english.nouns import noun_predicate
+from entailment.formal.structure import applications, leaves, renamed
+from reward_servers.logic.english.lexicon import is_adjective, lemmas
+from reward_servers.logic.english.nouns import is_intersective, noun_predicate
 from reward_servers.logic.english.reading import Reading
 from reward_servers.logic.english.statements import opaque
 from reward_servers.logic.english.symbols import BE, PERSON, SLOT, Name, Predicate, Role
 from reward_servers.logic.english.tenses import past_of
-from reward_servers.logic.english.vocabulary import ANIMALS, GIVEN_NAMES, PEOPLE, PRIVATIVE
+from reward_servers.logic.english.vocabulary import GIVEN_NAMES, NOT_PEOPLE, PEOPLE, PRIVATIVE
 from reward_servers.logic.words import word_set
 
 X, Y, Z = Variable("x"), Variable("y"), Variable("z")
@@ -24,11 +25,17 @@ _CONVERSES = [
     ("inside _", "contains _"),
     ("parent of _", "child of _"),
 ]
-_ORDERS = {name for pair in _CONVERSES[:-1] for name in pair} | {"ahead of _"}
-_TRANSITIVE = _ORDERS | {"in _", "part of _", "subset of _"}
+_ORDERS = {name for pair in _CONVERSES[:-1] for name in pair} - {"contains _"} | {"ahead of _", "part of _"}
+_TRANSITIVE = _ORDERS | {"in _", "contains _", "subset of _"}
 _SYMMETRIC = ("married to _", "next to _", "sibling of _", "cousin of _", "adjacent to _", "borders _")
 _HOLDS_IN_WHOLE = ("lives in _", "works in _", "was born in _", "resides in _", "based in _", "did live in _")
-_STATES = word_set("love trouble debt danger charge control use stock demand progress doubt fashion")
+_STATES = word_set(
+    "love trouble debt danger charge control use stock demand progress doubt fashion pain shock denial need "
+    "power office business service order force effect decline crisis chaos recession remission labour labor "
+    "custody agreement breach default motion contact touch tears poverty peace conflict question"
+)
+_QUANTIFYING = word_set("some only")
+"""After these, "people" is part of the quantifier, and no claim about who is a person."""
 _SKILLS = word_set("good bad great poor fine excellent beautiful heavy hard big old criminal")
 
 
@@ -41,11 +48,11 @@ def background(readings: Sequence[Reading]) -> list[Formula]:
     predicates |= {
         name: name for fact in known for name, _ in applications(fact) if isinstance(name, Predicate)
     }
-    known += [*_people(readings, names, predicates), *_relations(predicates, names), *_modifiers(predicates)]
+    known += [*_people(readings, names, predicates), *_relations(predicates, names)]
+    known += [*_modifiers(predicates), *_permissions(readings)]
     if any(name.role is Role.STATEMENT for name in predicates):
-        for (
-            reading
-        ) in readings:  # A clause that is opaque inside a rule is still the sentence that it repeats.
+        # A clause that is opaque inside a rule is still the sentence that it repeats.
+        for reading in readings:
             whole = opaque(reading.words)
             if whole.predicate in predicates and whole != reading.formula:
                 known += [Implies(whole, reading.formula), Implies(reading.formula, whole)]
@@ -62,17 +69,22 @@ def _people(
     """A rule about people covers whoever is named, unless the step itself says who is a person."""
     if PERSON not in predicates:
         return
+    others = set()
     for reading in readings:
         for leaf, asserted in leaves(reading.formula):
-            if (
-                isinstance(leaf, Atom)
-                and leaf.predicate == PERSON
-                and (isinstance(leaf.terms[0], Name) or (asserted and "some" not in reading.words))
+            if not isinstance(leaf, Atom) or not leaf.terms:
+                continue
+            is_named = isinstance(leaf.terms[0], Name)
+            if leaf.predicate == PERSON and (
+                is_named or (asserted and _QUANTIFYING.isdisjoint(reading.words))
             ):
                 return
+            if asserted and _is_noun(leaf) and leaf.predicate.split()[-1] in NOT_PEOPLE:
+                others.add(leaf.terms[0])
     for name in names:
         is_proper = name.surface[0] != "the" and ("NOUN" not in lemmas(name) or name in GIVEN_NAMES)
-        if is_proper or name.surface[-1] in PEOPLE | ANIMALS:
+        is_labelled = len(name.surface) > 1 and "NOUN" in lemmas(name.surface[0]) and name.presupposed
+        if name not in others and ((is_proper and not is_labelled) or name.surface[-1] in PEOPLE):
             yield Atom(PERSON, (name,))
     for noun in predicates:
         if noun.role is Role.NOUN and noun.verb == BE and noun.key[-1] in PEOPLE:
@@ -83,35 +95,51 @@ def _relations(predicates: dict[Predicate, Predicate], names: Sequence[Name]) ->
     def holds(name: str, *terms: Variable) -> Atom:
         return Atom(next((each for each in predicates if each == name), name), terms)
 
-    def always(condition: Formula, consequence: Formula) -> Formula:
-        rule: Formula = Implies(condition, consequence)
-        for variable in (X, Y, Z):
-            rule = ForAll(variable, rule) if mentions(rule, variable) else rule
-        return rule
-
     is_spatial = _STATES.isdisjoint(names)
     for name in predicates:
         if name in _TRANSITIVE and (name != "in _" or is_spatial):
-            yield always(And((holds(name, X, Y), holds(name, Y, Z))), holds(name, X, Z))
+            yield _always(And((holds(name, X, Y), holds(name, Y, Z))), holds(name, X, Z))
         if name in _ORDERS:
-            yield always(holds(name, X, Y), Not(holds(name, Y, X)))
+            yield _always(holds(name, X, Y), Not(holds(name, Y, X)))
         if name in _SYMMETRIC:
-            yield always(holds(name, X, Y), holds(name, Y, X))
+            yield _always(holds(name, X, Y), holds(name, Y, X))
         if name in _HOLDS_IN_WHOLE or name == "in _":
             for within in ("in _", "part of _"):
                 if within in predicates and within != name and is_spatial:
-                    yield always(And((holds(name, X, Y), holds(within, Y, Z))), holds(name, X, Z))
+                    yield _always(And((holds(name, X, Y), holds(within, Y, Z))), holds(name, X, Z))
     for one, other in _CONVERSES:
         if one in predicates and other in predicates:
-            yield always(holds(one, X, Y), holds(other, Y, X))
-            yield always(holds(other, X, Y), holds(one, Y, X))
+            yield _always(holds(one, X, Y), holds(other, Y, X))
+            yield _always(holds(other, X, Y), holds(one, Y, X))
 
 
 def _modifiers(predicates: dict[Predicate, Predicate]) -> Iterator[Formula]:
-    """Whatever is small and an elephant is a small elephant."""
+    """Whatever is small and an elephant is a small elephant, and a licensed driver is licensed."""
     for name in predicates:
         if name.role is not Role.NOUN or len(name.key) < 2 or SLOT in name.key or name.loose:
             continue
         modifier, noun = Predicate(name.verb, name.key[:1]), noun_predicate(name.key[1:], name.verb)
-        if modifier in predicates and noun in predicates and name.key[0] not in PRIVATIVE | _SKILLS:
+        if modifier not in predicates or noun not in predicates or name.key[0] in PRIVATIVE | _SKILLS:
+            continue
+        if predicates[modifier].role is not Role.NOUN:  # A child who is a doctor is no child doctor.
             yield ForAll(X, Implies(And((Atom(modifier, (X,)), Atom(noun, (X,)))), Atom(name, (X,))))
+        if is_adjective(name.key[0]) and is_intersective(name.key[0]):
+            yield ForAll(X, Implies(Atom(name, (X,)), Atom(modifier, (X,))))
+
+
+def _permissions(readings: Sequence[Reading]) -> Iterator[Formula]:
+    """What one must do, one may."""
+    stated = dict(pair for reading in readings for pair in applications(reading.formula))
+    for name, terms in stated.items():
+        if isinstance(name, Predicate) and name.verb.modal == "must":
+            allowed = Predicate(replace(name.verb, modal="may"), name.key)
+            variables = tuple(Variable(f"x{number}") for number in range(len(terms)))
+            if allowed in stated:
+                yield _always(Atom(name, variables), Atom(allowed, variables))
+
+
+def _always(condition: Formula, consequence: Formula) -> Formula:
+    rule: Formula = Implies(condition, consequence)
+    for term in dict.fromkeys(term for _, terms in applications(rule) for term in terms):
+        rule = ForAll(term, rule) if isinstance(term, Variable) else rule
+    return rule

@@ -4,7 +4,14 @@ from entailment.formal.formula import Exists, ForAll, Formula, Implies, Not, Or,
 from entailment.formal.structure import all_of
 from reward_servers.logic.english import nouns, verb_phrases
 from reward_servers.logic.english.coordination import coordination, trimmed
-from reward_servers.logic.english.lexicon import UNCOUNTED, is_adjective, is_known, lemmas, verb_of
+from reward_servers.logic.english.lexicon import (
+    UNCOUNTED,
+    is_adjective,
+    is_known,
+    is_participle,
+    lemmas,
+    verb_of,
+)
 from reward_servers.logic.english.scope import Referent, Scope
 from reward_servers.logic.english.symbols import Name, Range, Unread, Words
 from reward_servers.logic.english.verbs import is_plural_subject, main_verb, verb_group
@@ -13,6 +20,8 @@ from reward_servers.logic.english.vocabulary import (
     DISTRIBUTIVE,
     GRAMMAR,
     HEDGES,
+    IN_TOTAL,
+    INDIVIDUAL,
     OF_KINDS,
     PASSING_STATES,
     PERSONS,
@@ -35,6 +44,7 @@ _QUANTIFIERS = {
     }.items()
     for word in words.split()
 }
+_POINTING = word_set("here there this these i me we us you my our your today now")
 _PLURAL_VERBS = word_set("are were have do")
 
 
@@ -52,7 +62,9 @@ def simple_clause(words: Words, scope: Scope) -> Formula:
     if listed is None:
         return _predication(subject, said, scope)
     verb = verb_group(said).verb
-    is_shared = subject[0] == "both" or verb.lemma in DISTRIBUTIVE | {"be"} or verb.modal
+    are_kinds = all(part[-1] in scope.plurals for part in listed.parts)
+    is_shared = subject[0] == "both" or verb.modal in ("may", "must") or verb.lemma in INDIVIDUAL | {"be"}
+    is_shared |= are_kinds and (verb.lemma in DISTRIBUTIVE or bool(verb.modal))
     is_joint = not COLLECTIVE.isdisjoint(said) or any(isinstance(word, Range) for word in said)
     is_one = said[0] in ("is", "was", "has") or (verb.lemma == "be" and not ARTICLES.isdisjoint(said[1:2]))
     if listed.joint == "and" and (not is_shared or is_joint or is_one):
@@ -96,11 +108,18 @@ def _predication(subject: Words, said: Words, scope: Scope, is_listed: bool = Fa
     if subject[0] == "only" and len(subject) > 1:
         return _only(subject[1:], said, scope)
     if len(subject) == 1 and subject[0] in SUBJECT_PRONOUNS:
-        is_free = subject[0] in ("i", "you", "we") or (subject[0] == "it" and not WEATHER.isdisjoint(said))
+        is_weather = subject[0] == "it" and not WEATHER.isdisjoint(said) and PREPOSITIONS.isdisjoint(said)
+        is_free = subject[0] in ("i", "you", "we") or is_weather
         term = (None if is_free else scope.antecedent(subject[0])) or Name(subject, subject, bool(plural))
         if isinstance(term, Name) and term.surface != subject and len(scope.referents) > 1:
             scope.is_loose = True
         return verb_phrases.verb_phrase(said, term, scope, plural)
+    if subject[:2] == ("all", "that") and "not" in said:
+        raise Unread  # "All that glitters is not gold" says only that not all of it is.
+    if subject[0] in ("someone", "somebody", "something") and not RELATIVES.isdisjoint(subject[1:2]):
+        if not _POINTING.isdisjoint((*subject, *said)):
+            raise Unread  # "Someone who lives here is a thief" is no rule, as "someone who steals is" is.
+        return _quantified("a", _noun(subject), said, scope, plural)
     if subject[0] in _QUANTIFIERS and (len(subject) > 1 or subject[0] in PERSONS | THINGS):
         return _quantified(_QUANTIFIERS[subject[0]], _noun(subject), said, scope, plural)
     is_kind = (
@@ -152,7 +171,10 @@ def _quantified(quantifier: str, noun: Words, said: Words, scope: Scope, plural:
         referent.restriction = restriction
         bound.append(referent)
         return verb_phrases.verb_phrase(said, variable, scope, plural)
+    if quantifier == "no" and said[0] == "must":
+        raise Unread  # "No guest must pay" may forbid it, or only not demand it.
     if quantifier in ("a", "bare"):
+        scope.is_loose |= scope.is_hypothetical  # "If crystals form" does not ask that all of them do.
         quantifier = _force_of_indefinite(quantifier, noun, said, scope, plural)
     scope.bound = None
     holds = verb_phrases.verb_phrase(said, variable, scope, plural)
@@ -167,6 +189,7 @@ def _force_of_indefinite(article: str, noun: Words, said: Words, scope: Scope, p
     if (
         not HEDGES.isdisjoint(said)
         or not OF_KINDS.isdisjoint(said[:3])
+        or not IN_TOTAL.isdisjoint(said)
         or (scope.is_hypothetical and article == "a")
     ):
         raise Unread
@@ -183,18 +206,18 @@ def _force_of_indefinite(article: str, noun: Words, said: Words, scope: Scope, p
     is_restricted = nouns.head_end(noun, scope) < len(noun) and "of" not in noun
     if is_restricted and (article == "bare" or not is_episode):
         return "every"
-    if is_episode and article == "a" and not negated:
+    is_passing = article == "a" and (first in PASSING_STATES or (len(rest) == 1 and _has_happened(first)))
+    if (is_episode or is_passing) and article == "a" and not negated and not verb.modal:
         scope.is_loose = True
         return "some"
     is_placed = first in ("in", "on", "at", "near", "under", "behind") and "the" in rest
-    if (
-        is_episode
-        or is_placed
-        or (first in PASSING_STATES and article == "a")
-        or verb.modal in ("might", "could")
-    ):
+    if is_episode or is_placed or (is_passing and not verb.modal) or verb.modal in ("might", "could"):
         raise Unread
     return "every"
+
+
+def _has_happened(word: str) -> bool:
+    return is_known(word) and is_participle(word)
 
 
 def _is_quality(word: str) -> bool:
@@ -203,9 +226,10 @@ def _is_quality(word: str) -> bool:
 
 def _only(subject: Words, said: Words, scope: Scope) -> Formula:
     """ "Only members vote": whoever votes is a member."""
-    if nouns.named(subject, scope) or _QUANTIFIERS.get(subject[0]) in ("some", "no") or subject[0] == "the":
+    if nouns.named(subject, scope) or subject[0] in ("some", "no", "nobody", "nothing", "the"):
         raise Unread
     variable = scope.variable()
+    scope.referents = [*scope.referents, Referent(variable)]
     noun = _noun(subject)
     listed = None if RELATIVES & set(noun) else coordination(noun, _divides_subjects)
     kinds = [
@@ -213,6 +237,7 @@ def _only(subject: Words, said: Words, scope: Scope) -> Formula:
         for part in (listed.parts if listed else [noun])
     ]
     holds = verb_phrases.verb_phrase(said, variable, scope, None)
+    scope.referents = [each for each in scope.referents if each.term != variable]
     return ForAll(variable, Implies(holds, Or(tuple(kinds)) if listed else kinds[0]))
 
 

@@ -27,6 +27,7 @@ from reward_servers.logic.english.vocabulary import (
     EXISTENTIAL,
     GRAMMAR,
     HEDGES,
+    INTENSIONAL,
     OBJECT_PRONOUNS,
     POSSESSIVES,
     PREPOSITIONS,
@@ -50,6 +51,7 @@ _ORDER: dict[Words, Operator] = {
 _HARMLESS = (
     (PREPOSITIONS - {"without", "than"}) | POSSESSIVES | REFLEXIVES | word_set("a an the be been being")
 )
+_DIRECT = ((), ("to",), ("with",), ("on",))
 _SOME = word_set("some any someone somebody anyone anybody something anything")
 _EVERY = word_set("every each all everyone everybody everything")
 _NONE = word_set("no nobody nothing")
@@ -70,6 +72,8 @@ def complement(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula
 def _copular(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula:
     if not words:
         raise Unread
+    if words[0] in ("called", "named", "termed", "considered", "deemed"):
+        return unanalysed(verb, words, subject, scope)
     if words[0] in ("a", "an") and len(words) > 1 and words[1] not in ("few", "little", "bit", "lot"):
         return _described(verb, words, words[1:], subject, scope)
     if words[0] in ("someone", "somebody", "something") and len(words) > 2 and words[1] in RELATIVES:
@@ -132,7 +136,7 @@ def relation(
     surface, terms = list(lead), [subject]
     for preposition, phrase in _phrases(words):
         is_manner = not preposition and len(phrase) == 1 and not {"ADJ", "ADV"}.isdisjoint(lemmas(phrase[0]))
-        is_infinitive = preposition == ("to",) and bool(phrase) and "VERB" in lemmas(phrase[0])
+        is_infinitive = preposition == ("to",) and _may_be_infinitive(phrase)
         if not is_manner and not is_infinitive and (term := _object(phrase, subject, scope)):
             surface += [*preposition, SLOT]
             terms.append(term)
@@ -142,6 +146,11 @@ def relation(
         return unanalysed(verb, (*lead, *words), subject, scope, role)
     _require_closed(tuple(surface), subject, scope)
     return Atom(Predicate(verb, scope.key(tuple(surface)), tuple(surface), role), tuple(terms))
+
+
+def _may_be_infinitive(phrase: Words) -> bool:
+    is_labelled = len(phrase) == 2 and (len(phrase[1]) == 1 or phrase[1].isdigit())
+    return bool(phrase) and "VERB" in lemmas(phrase[0]) and not is_labelled
 
 
 def _is_word(word: str) -> bool:
@@ -176,13 +185,14 @@ def _quantified(
     verb: Verb, lead: Words, words: Words, subject: Term, scope: Scope, role: Role
 ) -> Formula | None:
     """An object such as "every dog", "no key" or, after a verb that allows it, "a licence"."""
-    if not words or verb.modal or words[-1] in scope.recalled:
+    if not words or verb.modal or words[-1] in scope.recalled or lead[-1:] in (("than",), ("without",)):
         return None
     first = words[0]
     allows = (verb.lemma in EXISTENTIAL and not lead) or (
         verb.lemma == "be" and lead in (("part", "of"), ("in",))
     )
     allows |= (verb.lemma, *lead) == ("live", "in")
+    allows |= first in ("a", "an") and verb.lemma not in INTENSIONAL | {"be"} and lead in _DIRECT
     is_bare = (
         first not in GRAMMAR
         and nouns.head_end(words, scope)
@@ -207,6 +217,8 @@ def _quantified(
         scope.is_loose = True  # "No milk" denies "milk", which is read as a name.
     if first.startswith("any") and not scope.is_hypothetical:
         scope.is_loose = True
+    if end < len(noun) and lead == ("part", "of"):
+        return None  # The clause may describe the part or the whole.
     variable = scope.variable()
     try:
         restriction = nouns.description(noun, variable, scope, is_subject=True)
@@ -256,8 +268,9 @@ def _timed(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula | N
             return _happening(event, all_of([second, order]) if _ORDER[phrase][0] == ">" else order)
         if not (other := _object(rest, subject, scope)):
             return None
-        later = measures.time_of(event[0], (other, *event[1][1:]))
-        return _happening(event, Comparison(measures.time_of(*event), _ORDER[phrase], later))
+        alike = event[0], (other, *event[1][1:])
+        order = Comparison(measures.time_of(*event), _ORDER[phrase], measures.time_of(*alike))
+        return _happening(event, _happening(alike, order))
     return None
 
 

@@ -14,7 +14,9 @@ from reward_servers.logic.words import word_set
 
 _JOINTS = {"and": "and", "but": "and", "or": "or", "nor": "nor"}
 _MARKERS = {"both": "and", "either": "or", "neither": "nor"}
-_EVERYDAY = word_set("write read hear lie learn report state appear feel fear know ask tell claim mean")
+_EVERYDAY = word_set(
+    "write read hear lie learn report state appear feel fear know ask tell claim mean maintain"
+)
 """Frames that more often take a plain object than a statement."""
 
 
@@ -54,6 +56,8 @@ def coordination(words: Words, divides: Callable[[Words, Words], bool]) -> Coord
             start = at + 1
     if not joints or joints[-1] == ",":
         return None
+    if "," in words[start:] and _JOINTS.keys().isdisjoint(words[start:]):
+        return None  # What follows the comma may qualify the whole list: "..., Ann claims".
     kinds = set(joints) - {","}
     if len(kinds) > 1 or (marker and kinds != {_MARKERS[marker]}) or (kinds == {"nor"} and not marker):
         raise Unread

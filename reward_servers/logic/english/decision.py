@@ -45,10 +45,19 @@ _REASONS = {
 
 
 def decide(premises: Sequence[str], conclusion: str) -> Decision:
-    argument = Argument(premises, conclusion)
+    order = canonical_order(premises)
+    argument = Argument([premises[number] for number in order], conclusion)
     outcome, used = _outcome(argument)
     reason = missing(argument) if outcome is Outcome.FALLACY else _REASONS[outcome]
-    return Decision(outcome, tuple(used), tuple(reading.text for reading in argument.readings), reason)
+    readings = sorted(zip((*order, len(order)), (each.text for each in argument.readings), strict=True))
+    return Decision(
+        outcome, tuple(sorted(order[number] for number in used)), tuple(text for _, text in readings), reason
+    )
+
+
+def canonical_order(sentences: Sequence[str]) -> list[int]:
+    """Where there are several proofs, the one that is found must not depend on the order given."""
+    return sorted(range(len(sentences)), key=sentences.__getitem__)
 
 
 def _outcome(argument: Argument) -> tuple[Outcome, Sequence[int]]:
@@ -78,7 +87,9 @@ def _settled(argument: Argument, solver: Theory) -> tuple[Outcome, Sequence[int]
     if can_hold is None:
         return Outcome.OPEN, ()
     if (clash := solver.conflict(premises)) is not None:
-        return (Outcome.CONTRADICTORY, clash) if clash and not argument.recurs(clash) else (Outcome.OPEN, ())
+        return (
+            (Outcome.CONTRADICTORY, clash) if clash and argument.is_true_clash(clash) else (Outcome.OPEN, ())
+        )
     if (clash := solver.conflict(premises, [instance])) is not None:
         return _about_nothing(argument, solver, clash)
     used = solver.shrunk(premises, [affirmed, instance])

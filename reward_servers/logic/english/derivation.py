@@ -8,7 +8,7 @@ from entailment.formal.solver import Theory, theory
 from entailment.formal.structure import applications
 from entailment.tree import Step
 from reward_servers.logic.english.argument import Argument
-from reward_servers.logic.english.decision import Outcome, decide
+from reward_servers.logic.english.decision import Outcome, canonical_order, decide
 from reward_servers.logic.english.lemmas import split
 from reward_servers.logic.english.wording import denial_of, outright_denial
 
@@ -26,33 +26,42 @@ class Derivation(NamedTuple):
 
 
 def derive(facts: Sequence[str], hypothesis: str) -> Derivation:
-    argument = Argument(facts, hypothesis)
+    order = canonical_order(facts)
+    outcome, found = _outcome(Argument([facts[number] for number in order], hypothesis))
+    used = [order[number] for number in found]
+    if outcome in (Outcome.OPEN, Outcome.CONTRADICTORY):
+        return Derivation(outcome, tuple(sorted(used)))
+    goals = (
+        [hypothesis] if outcome is Outcome.PROVED else [denial_of(hypothesis), outright_denial(hypothesis)]
+    )
+    for goal in goals:
+        # The facts that were left out may have changed how these are read, so they are read again alone.
+        decision = decide([facts[number] for number in used], goal)
+        if decision.outcome is Outcome.PROVED:
+            needed = [used[number] for number in decision.used]
+            return Derivation(outcome, tuple(sorted(needed)), split(facts, needed, goal))
+    return Derivation(Outcome.OPEN)
+
+
+def _outcome(argument: Argument) -> tuple[Outcome, list[int]]:
     if not argument.readings[-1].words or not argument.is_connected:
-        return Derivation(Outcome.OPEN)
-    count, relevant = len(facts), _relevant(argument)
+        return Outcome.OPEN, []
+    count, relevant = len(argument.premises), _relevant(argument)
     denied, affirmed, instance = range(count, count + 3)
     claims = [Not(argument.conclusion), argument.conclusion, argument.instance]
     with theory([*argument.premises, *claims], argument.background) as solver:
         proof = _support(solver, relevant, [denied], [instance])
         refutation = _support(solver, relevant, [affirmed, instance], [instance])
-        if proof and refutation:
-            return Derivation(Outcome.CONTRADICTORY, tuple(sorted({*proof, *refutation})))
+        if proof and refutation and argument.is_true_clash(clash := sorted({*proof, *refutation})):
+            return Outcome.CONTRADICTORY, clash
         if not (used := proof or refutation):
-            return Derivation(Outcome.OPEN)
+            return Outcome.OPEN, []
         if solver.consistent([*relevant, instance]) is False:
             for fact in used:
                 against = _support(solver, [other for other in relevant if other != fact], [fact], [])
-                if against and not argument.recurs([fact, *against]):
-                    return Derivation(Outcome.CONTRADICTORY, tuple(sorted({fact, *against})))
-    sentences = [facts[number] for number in used]
-    for goal in [hypothesis] if proof else [denial_of(hypothesis), outright_denial(hypothesis)]:
-        decision = decide(sentences, goal)
-        if decision.outcome is Outcome.PROVED:
-            used = [used[number] for number in decision.used]
-            return Derivation(
-                Outcome.PROVED if proof else Outcome.REFUTED, tuple(used), split(facts, used, goal)
-            )
-    return Derivation(Outcome.OPEN)
+                if against and argument.is_true_clash([fact, *against]):
+                    return Outcome.CONTRADICTORY, [fact, *against]
+    return Outcome.PROVED if proof else Outcome.REFUTED, used
 
 
 def _relevant(argument: Argument) -> list[int]:

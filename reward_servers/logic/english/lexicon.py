@@ -20,7 +20,7 @@ _NOT_PLURAL = word_set("news physics mathematics economics politics gas lens mea
 @_remembered
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """For each part of speech. A coined word or a name has none."""
-    return lemminflect.getAllLemmas(word) if word.isalpha() else {}
+    return lemminflect.getAllLemmas(word) if word.isalpha() and word.islower() else {}
 
 
 def is_known(word: str) -> bool:
@@ -29,9 +29,7 @@ def is_known(word: str) -> bool:
 
 def is_adjective(word: str) -> bool:
     if is_known(word):
-        return word not in GRAMMAR and (
-            "ADJ" in lemmas(word) or bool(verb_of(word, "VBN") not in (None, word))
-        )
+        return word not in GRAMMAR and ("ADJ" in lemmas(word) or is_participle(word))
     return bool(re.search(r"..(?:[^aeiou]y|ish|ous|ful|ive|less|ed|[ai]ble)$", word))
 
 
@@ -49,7 +47,8 @@ def singular(word: str) -> str:
     if word in _PLURALS or word in UNCOUNTED or word in _NOT_PLURAL:
         return _PLURALS.get(word, word)
     if nouns := lemmas(word).get("NOUN"):
-        return next((noun for noun in nouns if noun != word), word)
+        regular = word[:-1] if word.endswith("ics") else word  # The dictionary has "ceramics" as a craft.
+        return next((noun.replace("-", "") for noun in nouns if noun != word), regular)
     if "-" in word.strip("-"):
         front, _, last = word.rpartition("-")
         return f"{front}-{singular(last)}"
@@ -71,7 +70,7 @@ def spelling(noun: str) -> str:
 @_remembered
 def looks_plural(word: str) -> bool:
     if "NOUN" in lemmas(word):
-        return singular(word) != word
+        return word in _PLURALS or (singular(word) != word and lemmas(word)["NOUN"] != (word,))
     if "-" in word.strip("-"):
         return looks_plural(word.rpartition("-")[2])
     return not is_known(word) and word.isalpha() and bool(re.search(r"..[^aiosu]s$", word))
@@ -104,6 +103,11 @@ def verb_of(word: str, tag: str) -> str | None:
         return _without_s(word) if re.search(r"[^su]s$", word) else None
     ending = "ing" if tag == "VBG" else "ed"
     return word.removesuffix(ending) if word.endswith(ending) and len(word) > 5 else None
+
+
+def is_participle(word: str) -> bool:
+    """Whether it is a past participle that differs from the plain verb, as "sold" does and "cut" does not."""
+    return verb_of(word, "VBN") not in (None, word)
 
 
 def is_surely_verb(word: str) -> bool:

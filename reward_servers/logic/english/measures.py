@@ -36,7 +36,10 @@ _SCALE_OF = {
 }
 MIRRORED: dict[Operator, Operator] = {"<": ">", "<=": ">=", "=": "=", ">=": "<=", ">": "<"}
 _OCCURRING = {("be",), ("happen",), ("occur",), ("come",), ("take", "place"), ("be", "held"), ("fall",)}
-_NOT_GRADED = word_set("need require want lack allow permit prevent avoid forbid ban cover accept fit hold")
+_STATES = word_set(
+    "live work have stay remain own sleep hold possess belong contain like love know need study"
+)
+_NOT_GRADED = word_set("need require want lack allow permit prevent avoid forbid ban cover accept fit")
 """What needs "at most 5" does not need "at most 10": the bound is the content of the rule."""
 
 
@@ -74,9 +77,9 @@ def measured(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula |
     if named := _scale_named(verb, before, after, scope):
         return within(Measure(scale(named, verb, span.unit), (subject,)), span)
     lead = before[1:] if before and verb.lemma == "be" and before[0] not in GRAMMAR else before
-    if lead not in ((), ("for",), ("at",), ("by",), ("of",), ("in",), ("within",)) or "than" in after:
+    if lead not in ((), ("for",), ("at",), ("by",), ("of",), ("in",), ("up",)) or "than" in after:
         return None
-    if lead == ("within",) or (verb.lemma in _NOT_GRADED - {"hold"} and not is_exact):
+    if verb.lemma in _NOT_GRADED and not is_exact:
         return None
     key = (*scope.key(before), f"#{span.unit}", *scope.key(after))
     return within(Measure(Predicate(verb, key, role=Role.MEASURE), (subject,)), span)
@@ -125,13 +128,9 @@ def time_of(event: Predicate, terms: tuple[Term, ...], unit: str = "") -> Measur
     return Measure(Predicate(Verb(event.verb.lemma), event.key, (unit,), Role.TIME, event.loose), terms)
 
 
-def merely_occurs(event: Predicate) -> bool:
-    return (event.verb.lemma, *event.key) in _OCCURRING
-
-
 def is_event(verb: Verb, words: Words) -> bool:
     """A state, such as being open, holds at many times, so it has no one time to compare."""
-    if verb.modal or verb.lemma in ("live", "work", "have", "stay", "remain", "own", "sleep"):
+    if verb.modal or verb.lemma in _STATES:
         return False
     return (
         verb.lemma != "be"

@@ -6,9 +6,17 @@ from functools import lru_cache
 
 from reward_servers.logic.english.amounts import UNITS, amount_at, is_numeral
 from reward_servers.logic.english.dates import time_at
-from reward_servers.logic.english.lexicon import is_known, is_surely_verb, looks_plural, singular, verb_of
+from reward_servers.logic.english.lexicon import (
+    is_known,
+    is_noun,
+    is_surely_verb,
+    looks_plural,
+    singular,
+    verb_of,
+)
 from reward_servers.logic.english.symbols import Words
-from reward_servers.logic.words import tokens
+from reward_servers.logic.english.vocabulary import GRAMMAR, MODALS, NEED_NOT, PREPOSITIONS
+from reward_servers.logic.words import tokens, word_set
 
 _BEFORE_TOKENS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
@@ -63,7 +71,20 @@ _SAME_MEANING = [
         (r"(?:, )?(?:too|as well)$", ""),
         (r"(?:is|are) (?:allowed|permitted) to", "may"),
         (r"(?:is|are) not (?:allowed|permitted) to", "may not"),
-        (r"(?:is|are) (?:required|obliged) to", "must"),
+        (r"(?:is|are) (?:forbidden|prohibited) to", "may not"),
+        (r"(?:is|are) not (?:required|obliged) to|(?:does|do) not (?:have|need) to|need not", NEED_NOT),
+        (
+            r"(?:is|are) (?:required|obliged) to|(?<!not )(?<!will )(?<!may )(?:has|have) to(?! do with)",
+            "must",
+        ),
+        (r"^an? (.*?)(?: ,)? without exception$", r"every \1"),
+        (r"(?:, )?without exception(?: ,|$)", ""),
+        (r"^it (?:never happens|is never the case) that(?: both)?", "it is not true that"),
+        (r"(\d\S* \S+(?: of)? [a-z]+) or more", r"at least \1"),
+        (r"(\d\S* \S+(?: of)? [a-z]+) or less", r"at most \1"),
+        (r"^it is (not true|not the case|false) both that (.*?) and that", r"it is \1 that \2 and"),
+        (r"(is|are) not only (.*?)(?: ,)? but(?: also)?", r"\1 \2 and"),
+        (r"and also", "and"),
         (r"(?:is|are) able to", "can"),
         (r"(?:is|are) (?:unable|not able) to", "can not"),
         (r"(over|under|above|below|at least) the age of", r"aged \1"),
@@ -73,6 +94,21 @@ _SAME_MEANING = [
         (r"to the (north|south|east|west|left|right) of", r"\1 of"),
     )
 ]
+_PAIR = re.compile(r"\bone (?:person|thing) .*\banother\b.*\bthe (?:first|second|other)\b")
+_MEMBERS = {
+    "x": re.compile(r"\b(?:one|the first) (?:person|thing)\b|\bthe first(?: one)?\b"),
+    "y": re.compile(r"\b(?:another|the second|the other|that other)(?: person| thing| one)?\b"),
+    "z": re.compile(r"\b(?:a|the) third(?: person| thing| one)?\b"),
+}
+_NEVER_AFTER_ARTICLE = word_set("is are was were has have had does do and or nor then if iff that 's , .")
+_LETTERED = word_set(
+    "plan option sample machine server node vitamin type class group team room gate block unit item drug "
+    "company person patient product model box train car town city point line set"
+)
+_NUMBERED = word_set("version versions release section clause article chapter paragraph")
+"""After these, 3.10 comes after 3.9."""
+LONGEST = 80
+"""The most words that are analysed. It bounds both the work and the depth of recursion."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -80,14 +116,44 @@ def plain_words(sentence: str) -> Words:
     """Tokens without the opener and the final stop. An amount or a time is one word."""
     for pattern, replacement in _BEFORE_TOKENS:
         sentence = pattern.sub(replacement, sentence)
-    text = _OPENER.sub("", " ".join(tokens(sentence)).rstrip(" .!"))
+    if len(words := tokens(sentence)) > 2 * LONGEST:
+        return tuple(words)
+    text = _OPENER.sub("", " ".join(words).rstrip(" .!"))
     for pattern, replacement in _SAME_MEANING:
         text = pattern.sub(replacement, text)
-    return _with_ranges(tuple(text.split()))
+    if _PAIR.search(text):  # "If one person knows another, the second knows the first."
+        for variable, pattern in _MEMBERS.items():
+            text = pattern.sub(variable, text)
+    return _with_ranges(_with_nouns_marked(text.split()))
+
+
+def _with_nouns_marked(words: Sequence[str]) -> Words:
+    """A capital keeps the "a" of "plan A", and the "will" of "the will", from being read as grammar."""
+    return tuple(
+        word.capitalize() if _is_noun_here(before, word, after) else word
+        for before, word, after in zip(("", *words), words, (*words[1:], "."), strict=False)
+    )
+
+
+def _is_noun_here(before: str, word: str, after: str) -> bool:
+    if word in ("will", "can", "may"):
+        return before in ("the", "every") or (not before and after in ("is", "was", "has"))
+    if word != "a":
+        return False
+    if after in _NEVER_AFTER_ARTICLE:
+        return True
+    if before in _LETTERED:
+        is_verb = (
+            verb_of(after, "VBZ") or is_surely_verb(after) or (verb_of(after, "VBD") and is_known(after))
+        )
+        return bool(is_verb) or (after in GRAMMAR and after not in ("few", "most"))
+    return bool(before) and is_noun(before) and not is_surely_verb(before) and after in MODALS | PREPOSITIONS
 
 
 def _with_ranges(words: Words) -> Words:
     if not any(is_numeral(word) or word in ("noon", "midday") for word in words):
+        return words
+    if not _NUMBERED.isdisjoint(words) and any("." in word for word in words):
         return words
     fused, at = [], 0
     while at < len(words):
@@ -101,8 +167,12 @@ def plurals(sentences: Sequence[Words]) -> frozenset[str]:
     evidence = [_number_evidence(words) for words in sentences]
     likely, sure, single = (frozenset().union(*(each[part] for each in evidence)) for part in range(3))
     counted = frozenset().union(*(each[3] for each in evidence))
-    unknown = {word for words in sentences for word in words if word.endswith("s") and not is_known(word)}
+    unknown = {word for words in sentences for word in words if _may_be_plural(word)}
     return (likely - single) | sure | {word for word in unknown - single if singular(word) in counted}
+
+
+def _may_be_plural(word: str) -> bool:
+    return word.endswith("ics") or (word.endswith("s") and not is_known(word))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -112,7 +182,7 @@ def _number_evidence(words: Words) -> tuple[set[str], set[str], set[str], set[st
     for before, word, after in zip(("", *words), words, (*words[1:], "."), strict=False):
         if before in ("a", "an", "every", "each"):
             counted.add(word)
-        if not word.endswith("s") or is_known(word):
+        if not _may_be_plural(word):
             continue
         is_subject = before in ("", "if", "then", ",", "that", "unless", "only", "no", "some")
         third_person = after in ("is", "was", "has", "does") or (

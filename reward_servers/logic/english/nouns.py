@@ -1,6 +1,7 @@
 """Noun phrases: descriptions such as "red bird that sings", and names such as "the old bridge"."""
 
 import re
+from itertools import pairwise
 
 from entailment.formal.formula import And, Atom, Formula, Not, Term, Variable
 from entailment.formal.structure import all_of, conjuncts
@@ -10,6 +11,7 @@ from reward_servers.logic.english.lexicon import (
     is_adverb,
     is_known,
     is_noun,
+    is_participle,
     lemmas,
     singular,
     spelling,
@@ -23,6 +25,7 @@ from reward_servers.logic.english.vocabulary import (
     GRAMMAR,
     HEDGES,
     KINDS,
+    PEOPLE,
     PREPOSITIONS,
     PRIVATIVE,
     RELATIVES,
@@ -34,8 +37,11 @@ ANYTHING = And(())
 _EMPTY_NOUNS = word_set("thing one")
 _OTHER_AS_ADJECTIVE = word_set(
     "orange kind light cold patient fair plain mean major minor general present subject novel lime olive "
-    "right safe sound fine flat round second minute chief content current principal square mobile"
+    "right safe sound fine flat round second minute chief content current principal square mobile material "
+    "novel capital official private agent fast firm grave lean live net prime sage stable tender well cool "
+    "contract express intimate invalid match mute noble static stern terminal uniform utter"
 )
+_LANGUAGES = word_set("english spanish polish danish swedish finnish turkish irish")
 _PLACING = word_set("in at on from inside near under")
 _PLACES = word_set("city town village country region province state district county island")
 
@@ -96,9 +102,9 @@ def head_end(words: Words, scope: Scope) -> int:
         if word in GRAMMAR or not word[0].isalnum() or (isinstance(word, Range) and not word.isdigit()):
             return at
         if at and is_noun(words[at - 1]) and after:
-            is_participle = verb_of(word, "VBG") or verb_of(word, "VBN") not in (None, word)
+            describes = verb_of(word, "VBG") or is_participle(word)
             leads_on = after in GRAMMAR - RELATIVES or isinstance(after, Range) or is_adverb(after)
-            is_phrase = (is_participle and after != "of") or (after == "than" or set(lemmas(word)) == {"ADJ"})
+            is_phrase = (describes and after != "of") or (after == "than" or set(lemmas(word)) == {"ADJ"})
             if is_phrase and (leads_on or words[at - 1] in scope.plurals) and after != "and":
                 return at
     return len(words)
@@ -118,11 +124,11 @@ def _modified(words: Words, term: Term, scope: Scope, verb: Verb) -> Formula:
         is_adjective(modifiers[start - 1]) or (is_empty and not is_known(modifiers[start - 1]))
     ):
         start -= 1
-    if any(word in PRIVATIVE or not (is_empty or is_adjective(word)) for word in modifiers[:start]):
+    if any(_is_privative(word) or not (is_empty or _is_separable(word)) for word in modifiers[:start]):
         start = 0
     noun = (*modifiers[start:], head)
     for word in modifiers[:start]:
-        if is_empty or _is_intersective(word):
+        if is_empty or (is_intersective(word) and not _grades_role(word, head)):
             parts.append(Atom(Predicate(verb, (spelling(word),), (word,)), (term,)))
         else:
             parts.append(Atom(noun_predicate((word, *noun), verb), (term,)))
@@ -138,7 +144,22 @@ def noun_predicate(words: Words, verb: Verb = BE) -> Predicate:
     return Predicate(verb, marked, with_article(words), Role.NOUN)
 
 
-def _is_intersective(word: str) -> bool:
+def _is_privative(word: str) -> bool:
+    return word in PRIVATIVE or word.startswith(("self-", "ex-", "pseudo-", "quasi-", "semi-", "one-", "so-"))
+
+
+def _is_separable(word: str) -> bool:
+    """A flying fox is no fox, and an English teacher need not be English."""
+    return is_adjective(word) and not verb_of(word, "VBG") and word not in _LANGUAGES
+
+
+def _grades_role(adjective: str, noun: str) -> bool:
+    """An experienced nurse who is also a pilot need not be an experienced pilot."""
+    is_role = noun in PEOPLE or noun.endswith(("er", "or", "ist", "ian", "eon", "ant", "ent"))
+    return is_role and is_known(noun) and is_known(adjective) and adjective not in COLOURS
+
+
+def is_intersective(word: str) -> bool:
     is_relational = re.search(r"(?:al|ic|ar|ary|est)$", word) or "NOUN" in lemmas(word)
     is_compared = lemmas(word).get("ADJ", (word,))[0] != word
     return word in COLOURS or not (word in SUBSECTIVE or is_relational or is_compared)
@@ -146,6 +167,10 @@ def _is_intersective(word: str) -> bool:
 
 def _require_plain(words: Words) -> None:
     if not words or not (is_noun(words[-1]) or words[-1].isalnum()) or words[-1] in GRAMMAR:
+        raise Unread
+    if any(
+        _may_be_verb(word) and not is_noun(word) and is_noun(before) for before, word in pairwise(words[:-1])
+    ):
         raise Unread
     for word in words:
         is_finite = set(lemmas(word)) == {"VERB"} and not (verb_of(word, "VBN") or verb_of(word, "VBG"))
@@ -163,8 +188,12 @@ def named(words: Words, scope: Scope) -> Term | None:
     body = words[1:] if is_definite else words
     if is_definite and (term := scope.recall(" ".join(scope.key(body)))):
         return term
+    if words[0] in ("this", "that") and (term := scope.recall(" ".join(scope.key(body[-1:])))):
+        return term if GRAMMAR.isdisjoint(body) else None
     for at, word in enumerate(body):
-        is_link = word in ("'s", "of", "the", "a") and at > 0 and (word != "a" or at == len(body) - 1)
+        is_link = at > 0 and (word in ("'s", "of") or (word == "the" and body[at - 1] == "of"))
+        if 0 < at < len(body) - 1 and _may_be_verb(word) and is_noun(body[at - 1]):
+            return None  # "The brochure promised Oslo is warm" holds a clause.
         is_plain = word not in GRAMMAR and word not in HEDGES and word[0].isalnum()
         if isinstance(word, Range):
             is_plain = at > 0 and word.isdigit()
@@ -179,12 +208,17 @@ def named(words: Words, scope: Scope) -> Term | None:
         return None
     key = tuple(word for word in body if word != "the")
     name = Name(words if words[0] in ("this", "that") else key, words, head in scope.plurals)
+    scope.is_loose |= words[0] in ("this", "that") and scope.is_hypothetical
     noun = body[body.index("'s") + 1 :] if "'s" in body else body if is_definite else ()
     if len(body) == 2 and is_known(body[0]) and (len(body[1]) == 1 or not body[1].isalpha()):
         noun = body[:1]  # Room 12 is a room.
     if noun and not name.plural and all(word not in GRAMMAR and word != "'s" for word in noun):
         name.presupposed = conjuncts(_modified(noun, name, scope, BE))
     return name
+
+
+def _may_be_verb(word: str) -> bool:
+    return is_known(word) and any(verb_of(word, tag) not in (None, word) for tag in ("VBZ", "VBD"))
 
 
 def introduced(words: Words, scope: Scope, restriction: Formula, variable: Variable | None = None) -> Term:

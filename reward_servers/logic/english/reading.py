@@ -7,13 +7,10 @@ from functools import cached_property, lru_cache
 from entailment.formal.formula import Formula
 from entailment.formal.structure import applications
 from reward_servers.logic.english.display import shown
-from reward_servers.logic.english.normalise import plain_words, plurals
+from reward_servers.logic.english.normalise import LONGEST, plain_words, plurals
 from reward_servers.logic.english.scope import Scope
 from reward_servers.logic.english.statements import opaque, statement
 from reward_servers.logic.english.symbols import Name, Predicate, Unread, Words
-
-LONGEST = 80
-"""The most words that are analysed. It bounds both the work and the depth of recursion."""
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def aligned(formulas: Sequence[Formula]) -> list[Formula]:
         and not isinstance(leaf.right, Measure)
     }
     same: dict[str, str] = {}
-    for name in scales:
+    for name in sorted(scales):
         others = [other for other in scales - {name} if other.verb == name.verb]
         if name.key == ("value", "#"):  # "Noor is 17" gives an age where ages are spoken of.
             fitting = [other for other in others if other.key == ("age", "#")]

@@ -56,13 +56,18 @@ class Scope:
     def recall(self, noun: str) -> Term | None:
         return next((each.term for each in self.referents if each.noun == noun), None)
 
+    @property
+    def _has_variable(self) -> bool:
+        """In a rule, "his" points to whoever the rule is about. Elsewhere it may point to anyone."""
+        return any(isinstance(each.term, Variable) for each in self.referents)
+
     def key(self, words: Words) -> Words:
         """The words without number and indefinite articles, which agreement alone may change."""
         kept = []
         for word, after in zip(words, (*words[1:], ""), strict=False):
             if isinstance(word, Range):
                 kept.append(word.key)
-            elif word in POSSESSIVES and after:
+            elif word in POSSESSIVES and after and (word not in ("his", "her") or self._has_variable):
                 kept.append("its")
             elif word in REFLEXIVES:
                 kept.append("itself")

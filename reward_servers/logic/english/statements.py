@@ -1,12 +1,12 @@
 """Whole statements: denials, conditionals and lists of clauses."""
 
-import re
 from dataclasses import replace
 
-from entailment.formal.formula import And, Atom, ForAll, Formula, Implies, Variable, denial
+from entailment.formal.formula import Atom, ForAll, Formula, Implies, Variable, denial
 from entailment.formal.structure import all_of
-from reward_servers.logic.english import clauses, verb_phrases
+from reward_servers.logic.english import clauses
 from reward_servers.logic.english.amounts import phrase_at, phrases
+from reward_servers.logic.english.conditions import condition_named, linked
 from reward_servers.logic.english.coordination import coordination, reports, trimmed
 from reward_servers.logic.english.lexicon import inflected, is_known, verb_of
 from reward_servers.logic.english.scope import Scope
@@ -24,21 +24,12 @@ from reward_servers.logic.english.vocabulary import (
     SUBORDINATORS,
     THINGS,
 )
-from reward_servers.logic.words import base_form
+from reward_servers.logic.words import base_form, word_set
 
 _DENIALS = phrases({True: "it is false that, it is untrue that, it is not true that"})
 _DENIALS[("it", "is", "not", "the", "case", "that")] = True
 _LINKS = phrases({"if": "if, when", "only if": "only if", "iff": "iff", "unless": "unless"})
-_CONDITIONS = {
-    re.compile(pattern): link
-    for pattern, link in (
-        (r"(?:is )?(?:both )?(?:a )?necessary and sufficient (?:condition )?(?:for|to)", "iff"),
-        (r"(?:is (?:a )?(?:sufficient|enough)(?: condition)?|suffices) (?:for|to)", "if"),
-        (r"guarantees|implies|entails|ensures|means", "if"),
-        (r"is (?:a )?(?:necessary|required|prerequisite|requirement)(?: condition)? (?:for|to)", "only if"),
-        (r"requires", "if"),
-    )
-}
+_PROPORTIONS = word_set("most many several")
 _INDEFINITE = frozenset({"a", "any", "some"})
 
 
@@ -67,11 +58,7 @@ def opaque(words: Words) -> Atom:
     """The statement as one atom of its words, without articles, agreement and most punctuation."""
     kept = []
     for word, after in zip(words, (*words[1:], ""), strict=False):
-        is_article = (
-            word in ("a", "an", "the")
-            and after not in ("few", "little", "")
-            and after not in FINITE_AUXILIARIES
-        )
+        is_article = word in ("a", "an", "the") and after not in ("few", "little", "number")
         if not is_article and (word != "," or after in RELATIVES):
             kept.append(word.key if isinstance(word, Range) else base_form(word) if is_known(word) else word)
     return Atom(Predicate(BE, (f"“{' '.join(kept)}”",), words, Role.STATEMENT, loose=True))
@@ -85,13 +72,46 @@ def _analysed(words: Words, scope: Scope) -> Formula:
     for phrase in _DENIALS:
         if words[: len(phrase)] == phrase:
             return _denied(words[len(phrase) :], scope)
-    if found := _conditional(words, scope) or _condition_named(words, scope):
+    if len(words) == 2 and _is_letter(words):
+        return denial(opaque(words[1:]))
+    if words[-3:] == ("and", "vice", "versa"):
+        return _both_ways(statement(words[:-3], scope))
+    if found := _conditional(words, scope) or condition_named(words, scope):
         return found
     if listed := coordination(words, lambda left, right: _divides(left, right, scope)):
         if listed.joint != "and":
             scope.binding = frozenset()
-        return listed.of([statement(part, scope) for part in listed.parts], scope)
+        parts = [statement(part, scope) for part in listed.parts]
+        if listed.joint == "and" and _may_frame(listed.parts[0], parts[0]):
+            raise Unread
+        return listed.of(parts, scope)
+    if words[0] in _PROPORTIONS and words[1:2] != ("of",):
+        return all_of([_proportion(words), clauses.simple_clause(("some", *words[1:]), scope)])
     return clauses.simple_clause(words, scope)
+
+
+def _may_frame(words: Words, formula: Formula) -> bool:
+    """Whether a first clause that was not understood may govern the next: "in the novel, A and B"."""
+    return formula == opaque(words) and not _is_letter(words)
+
+
+def _proportion(words: Words) -> Atom:
+    """What "most" says beyond "some". Nothing follows from it, but it follows from no "some"."""
+    return Atom(Predicate(BE, (opaque(words).predicate,), words, Role.STATEMENT))
+
+
+def _both_ways(rule: Formula) -> Formula:
+    match rule:
+        case ForAll(variable, Implies() as body):
+            return all_of([rule, ForAll(variable, Implies(body.consequence, body.condition))])
+        case Implies(condition, consequence):
+            return all_of([rule, Implies(consequence, condition)])
+    raise Unread
+
+
+def _is_letter(words: Words) -> bool:
+    """Whether the words are a textbook's "p" or "not p"."""
+    return words[:-1] in ((), ("not",)) and len("".join(words[-1:])) == 1 and words[-1].isalpha()
 
 
 def _sentences(words: Words, scope: Scope) -> Formula:
@@ -118,6 +138,8 @@ def _denied(words: Words, scope: Scope) -> Formula:
 
 
 def _is_clause(words: Words, scope: Scope) -> bool:
+    if _is_letter(words):
+        return True
     return len(words) > 1 and (words[0] == "there" or main_verb(words, scope.plurals) is not None)
 
 
@@ -127,6 +149,10 @@ def _divides(left: Words, right: Words, scope: Scope) -> bool:
         return False
     end = next((at for at, word in enumerate(right) if word in ("and", "or", "but", "nor")), len(right))
     right = right[:end]
+    if _is_letter(left) or _is_letter(right):
+        return _is_letter(left) and _is_letter(right)
+    if "that" in left[main_verb(left, scope.plurals) or 0 :]:
+        return False
     if not _is_clause(right, scope) or right[0] in FINITE_AUXILIARIES or right[0] == "not":
         return False
     if right[0] in GRAMMAR:
@@ -148,12 +174,18 @@ def _conditional(words: Words, scope: Scope) -> Formula | None:
         if link == "only if":
             main = _uninverted(main, scope)
         return _rule(link, condition, main, scope, condition_first=True)
-    for at in range(2, len(words) - 2):
+    for at in range(1, len(words) - 1):
         link, end = phrase_at(words, at, _LINKS)
         if link is None:
             continue
         main, condition = trimmed(words[:at]), words[end:]
-        if reports(main) or main[-1] in ("even", "as", "and", "or", "but", "not") or main[-1] in HEDGES:
+        if (
+            not main
+            or not condition
+            or reports(main)
+            or main[-1] in ("even", "as", "and", "or", "but", "not")
+            or main[-1] in HEDGES
+        ):
             raise Unread
         if not _is_clause(main, scope) or not _is_clause(condition, scope):
             raise Unread
@@ -188,7 +220,7 @@ def _halves(words: Words, scope: Scope) -> tuple[Words, Words]:
             if _is_clause(words[:at], scope)
             and _is_clause(rest := trimmed(words[at:]), scope)
             and (rest[0] not in FINITE_AUXILIARIES or len(commas) == 1)
-            and words[at - 1] not in GRAMMAR - PRONOUNS
+            and (commas or words[at - 1] not in GRAMMAR - PRONOUNS)
         ]
         # In "if A, B and C, D" the list goes on until its "and" has come.
         closed = [at for at in fitting if not {"and", "or"}.isdisjoint(words[:at])]
@@ -249,52 +281,9 @@ def _rule(link: str, condition: Words, main: Words, scope: Scope, condition_firs
         scope.bound, scope.binding, scope.ahead, scope.is_hypothetical = None, frozenset(), (), False
     given, claimed = (one, other) if condition_first else (other, denial(one) if is_denied else one)
     restrictions = [each.restriction for each in bound if each.restriction is not None]
-    rule = _linked(link, given, claimed, restrictions)
+    rule = linked(link, given, claimed, restrictions)
     for referent in reversed(bound):
         assert isinstance(referent.term, Variable)
         rule = ForAll(referent.term, rule)
     scope.referents = [each for each in scope.referents if each not in bound]
     return rule
-
-
-def _linked(link: str, given: Formula, claimed: Formula, restrictions: list[Formula]) -> Formula:
-    def implies(condition: Formula, consequence: Formula) -> Formula:
-        return Implies(all_of([*restrictions, condition]), consequence)
-
-    if link == "iff":
-        return And((implies(given, claimed), implies(claimed, given)))
-    if link == "only if":
-        return implies(claimed, given)
-    return implies(denial(given) if link == "unless" else given, claimed)
-
-
-def _condition_named(words: Words, scope: Scope) -> Formula | None:
-    """ "Being a square is sufficient for being a rectangle", and "to vote, one must be a citizen"."""
-    if not (words[0] == "to" or (words[0].endswith("ing") and verb_of(words[0], "VBG")) or words[0] == "not"):
-        return None
-    for at in range(1, len(words) - 1):
-        for end in range(min(len(words) - 1, at + 8), at, -1):
-            joint = " ".join(words[at:end])
-            link = next((link for pattern, link in _CONDITIONS.items() if pattern.fullmatch(joint)), None)
-            if link is None:
-                continue
-            sides = [_as_finite(words[:at]), _as_finite(words[end - (words[end - 1] == "to") :])]
-            variable = scope.variable()
-            given, claimed = (verb_phrases.verb_phrase(side, variable, scope, False) for side in sides)
-            return ForAll(variable, _linked(link, given, claimed, []))
-    return None
-
-
-def _as_finite(words: Words) -> Words:
-    """ "Being red" and "to be red" as "is red"."""
-    negated = words[0] == "not"
-    words = trimmed(words[negated:])
-    if words[:1] == ("to",) and len(words) > 1:
-        lemma, rest = verb_of(words[1], "VB") or verb_of(words[1], "VBG"), words[2:]
-    else:
-        lemma, rest = verb_of(words[0], "VBG") if words else None, words[1:]
-    if lemma is None:
-        raise Unread
-    if lemma == "be":
-        return ("is", *(("not",) if negated else ()), *rest)
-    return ("does", "not", lemma, *rest) if negated else (inflected(lemma, "VBZ")[0], *rest)

@@ -95,7 +95,9 @@ class Range(str):
 
     @property
     def key(self) -> str:
-        """Equal for two spellings of one range."""
+        """Equal for two spellings of one range. A bare number may be a label, and 3.10 is then not 3.1."""
+        if not self.unit and self.replace(".", "").isdigit():
+            return str(self)
         bounds = (f"{operator.strip('=') and operator}{value}" for operator, value in self.bounds)
         return " ".join((*bounds, self.unit)).strip()
 

@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from entailment.formal.formula import And, ForAll, Formula, Implies
 from entailment.formal.structure import all_of, applications, renamed
+from reward_servers.logic.english.measures import is_event
 from reward_servers.logic.english.symbols import Predicate, Role
 
 
@@ -24,10 +25,21 @@ def with_past_cases(rule: Formula, told: Container[str]) -> Formula:
         return rule
     if present == nouns and any(name.verb.tense or name.verb.modal for name in conditions):
         return rule  # "Guests who paid are members" does not say that they were members.
-    cases = [rule, renamed(rule, past_of)]
+    events = {name for name in present - nouns if is_event(name.verb, name.key)}
+    cases = [rule]
+    if any(past_of(name) == name for name, _ in applications(body.consequence)):
+        # Whoever paid may enter, but one who was a member may no longer.
+        return all_of([rule, _in_past(rule, events)]) if events else rule
+    cases.append(renamed(rule, past_of))
     if nouns and present != nouns:  # A thing stays the kind of thing that it is while it does things.
         cases.append(renamed(rule, lambda name: name if name in nouns else past_of(name)))
+    if any(name.role is Role.TIME for name in conditions):  # Claims filed before May are valid, for good.
+        cases.append(_in_past(rule, events))
     return all_of(cases)
+
+
+def _in_past(rule: Formula, names: Container[str]) -> Formula:
+    return renamed(rule, lambda name: past_of(name) if name in names else name)
 
 
 def past_of(name: str) -> str:

@@ -12,6 +12,7 @@ from reward_servers.logic.english.symbols import Range, Unread, Verb, Words
 from reward_servers.logic.english.verbs import opens_verb_phrase, verb_group
 from reward_servers.logic.english.vocabulary import (
     FINITE_AUXILIARIES,
+    HEDGES,
     MODALS,
     PREPOSITIONS,
     RELATIVES,
@@ -22,12 +23,14 @@ from reward_servers.logic.words import word_set
 _COPULAS = word_set("is are am was were")
 _OPEN_ENDED = (RELATIVES | SUBORDINATORS) - {"before", "after", "as"}
 """After one of these, an "and" may continue the inner clause."""
+_QUALIFYING = word_set("no all anything everything nothing never only less more too as")
+_SETTING = word_set("in during when after before until")
 _WIDE = word_set("every each all some something someone somebody everything everyone everybody")
 
 
 def verb_phrase(words: Words, subject: Term, scope: Scope, plural: bool | None) -> Formula:
     def divides(left: Words, right: Words) -> bool:
-        if not _OPEN_ENDED.isdisjoint(left):
+        if not _OPEN_ENDED.isdisjoint(left) or left[0] in HEDGES:
             return False
         if right[0] in FINITE_AUXILIARIES:
             return True
@@ -37,7 +40,11 @@ def verb_phrase(words: Words, subject: Term, scope: Scope, plural: bool | None) 
         if left[0] in _COPULAS | {"has", "have", "had"} and verb_of(right[0], "VBN") and not is_bare:
             return False
         is_third = not plural and bool(verb_of(right[0], "VBZ"))
-        has_no_object = len(left) == 1 or (left[0] == "is" and PREPOSITIONS.isdisjoint(left))
+        has_no_object = (
+            len(left) == 1
+            or (left[0] == "is" and PREPOSITIONS.isdisjoint(left))
+            or (left[0] == "does" and (len(left) == 3 or not is_known(right[0])))
+        )
         return opens_verb_phrase(right, plural) or (
             has_no_object and (is_third or (is_bare and len(left) == 1))
         )
@@ -47,14 +54,8 @@ def verb_phrase(words: Words, subject: Term, scope: Scope, plural: bool | None) 
     verb, negated, adverbs, rest = verb_group(words, plural)
     if adverbs in (("always",), ("never",)) and isinstance(subject, Variable) and not (negated or verb.tense):
         negated, adverbs = adverbs == ("never",), ()
-    is_possibility = verb.modal == "may" and verb.lemma == "be" and not (rest and verb_of(rest[0], "VBN"))
-    if negated and (verb.modal not in ("", "can", "may", "could") or is_possibility):
-        # "Must not" is no denial of "must".
-        verb, negated, scope.is_loose = replace(verb, modal=f"{verb.modal} not"), False, True
-        adverbs = adverbs or ("",)
     if adverbs or (negated and not _WIDE.isdisjoint(rest)):
-        kept = (*filter(None, adverbs), *(("not",) if negated else ()), *rest)
-        return complements.unanalysed(verb, kept, subject, scope)
+        return complements.unanalysed(verb, (*adverbs, *(("not",) if negated else ()), *rest), subject, scope)
     if verb.lemma == "be":
         return _being(verb, rest, subject, scope, negated)
     if shared := _sharing_auxiliary(verb, rest, subject, scope, negated):
@@ -68,6 +69,8 @@ def verb_phrase(words: Words, subject: Term, scope: Scope, plural: bool | None) 
 def _sharing_auxiliary(verb: Verb, rest: Words, subject: Term, scope: Scope, negated: bool) -> Formula | None:
     """Both verbs of "can swim and fly", and of "does not smoke or drink"."""
     if not (verb.modal or negated or verb.tense == "will"):
+        return None
+    if verb.modal.endswith("not"):
         return None
     listed = coordination(
         (verb.lemma, *rest),
@@ -108,6 +111,10 @@ def _divides(left: Words, right: Words, scope: Scope) -> bool:
     if not _OPEN_ENDED.isdisjoint(left) or "between" in left:
         return False
     first = right[0]
+    if left[0] in _QUALIFYING or not HEDGES.isdisjoint(left):
+        return False  # It may reach over the joint: "no longer rich and famous", "anything but honest".
+    if len(left) == 1 and is_adjective(first) and not _SETTING.isdisjoint(right[1:2]):
+        return False  # So may a setting: "cold and dark in winter".
     if left[0] in ("a", "an") and is_adjective(left[-1]) and is_adjective(first) and len(right) > 1:
         return right[1] in (",", "and", "or")  # "A big, red ball" is one thing.
     if first in ("not", "either", "neither", "both") or isinstance(first, Range):
@@ -116,7 +123,9 @@ def _divides(left: Words, right: Words, scope: Scope) -> bool:
         ends_in_name = left[-1] not in scope.plurals and not {"a", "an"} & set(left[1:])
         repeats = first in PREPOSITIONS and first == left[0]
         is_parallel = not PREPOSITIONS.isdisjoint(right[1:]) and first not in PREPOSITIONS and first != "the"
-        is_quality = is_known(first) and is_adjective(first) and len(right) == 1
+        is_quality = (
+            is_known(first) and is_adjective(first) and len(right) == 1 and not is_adjective(left[-1])
+        )
         return repeats or (ends_in_name and (first in ("a", "an") or is_parallel or is_quality))
     if left[0] in ("a", "an") and first not in ("a", "an") and not is_adjective(first):
         return first in PREPOSITIONS

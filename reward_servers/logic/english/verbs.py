@@ -9,6 +9,7 @@ from reward_servers.logic.english.lexicon import (
     is_adverb,
     is_known,
     is_noun,
+    is_participle,
     is_surely_verb,
     lemmas,
     verb_of,
@@ -20,17 +21,20 @@ from reward_servers.logic.english.vocabulary import (
     GRAMMAR,
     HEDGES,
     MODALS,
+    NEED_NOT,
     PERSONS,
     PREPOSITIONS,
     PRONOUNS,
     RELATIVES,
     THINGS,
+    UNWILLED,
 )
 from reward_servers.logic.words import CONNECTIVES, word_set
 
 ADVERBS = HEDGES | word_set("always never still already just also only ever")
 _NEVER_BEFORE_MAIN = (DETERMINERS - {"her"}) | PREPOSITIONS | CONNECTIVES | RELATIVES | FINITE_AUXILIARIES
 _NEVER_BEFORE_MAIN |= word_set("not 's be been being whoever whatever either neither both")
+_RATHER_PAST = word_set("fell found saw")
 _SURE = 5
 
 
@@ -63,13 +67,11 @@ def verb_group(words: Words, plural: bool | None = None) -> VerbGroup:
         verb = Verb("be", "did" if first in ("was", "were") else "")
     elif first in MODALS or (first in ("do", "does", "did") and rest[:1] == ["not"]):
         lemma = take()
-        if lemma and (lemma in GRAMMAR or not lemma.isalpha()) and lemma not in ("be", "have", "do"):
-            raise Unread
-        modal = first if first in MODALS and first != "will" else ""
-        verb = Verb(lemma or "do", "will" if first == "will" else "did" if first == "did" else "", modal)
-        if not lemma:
-            raise Unread  # The verb is left to be understood.
-    elif first in ("has", "have", "had") and _is_participle(following(), rest):
+        if (lemma in GRAMMAR or not lemma.isalpha()) and lemma not in ("be", "have", "do"):
+            raise Unread  # The verb is missing, or left to be understood.
+        verb, negated = _with_auxiliary(first, lemma, negated, rest)
+    elif first in ("has", "have", "had") and rest and is_participle(following() or "."):
+        # In "has webbed feet" it is an adjective, and in "has paid fees" a verb. Both are read alike.
         verb = Verb(verb_of(take(), "VBN") or "be", "had" if first == "had" else "has")
     else:
         verb = _finite(first, plural)
@@ -80,15 +82,25 @@ def verb_group(words: Words, plural: bool | None = None) -> VerbGroup:
     return VerbGroup(verb, negated, tuple(adverbs), tuple(rest))
 
 
-def _is_participle(word: str, rest: list[str]) -> bool:
-    """In "has webbed feet" it is an adjective, and in "has paid fees" a verb. Both are read alike."""
-    return word == "been" or (bool(word) and verb_of(word, "VBN") not in (None, word) and bool(rest))
+def _with_auxiliary(auxiliary: str, lemma: str, negated: bool, rest: list[str]) -> tuple[Verb, bool]:
+    """The verb, and whether it is denied. "Must not" denies "may", and "should not" denies nothing."""
+    if auxiliary == NEED_NOT:
+        return Verb(lemma, modal="must"), not negated
+    if auxiliary in ("do", "does", "did", "will"):
+        return Verb(lemma, "will" if auxiliary == "will" else "did" if auxiliary == "did" else ""), negated
+    if auxiliary == "must" and negated:
+        return Verb(lemma, modal="may"), True
+    is_state = lemma in UNWILLED or (lemma in ("be", "have") and not (rest and is_participle(rest[0])))
+    is_denial = auxiliary in ("can", "could") or (auxiliary == "may" and not is_state)
+    if negated and not is_denial:
+        return Verb(lemma, modal=f"{auxiliary} not"), False
+    return Verb(lemma, modal=auxiliary), negated
 
 
 def _finite(word: str, plural: bool | None) -> Verb:
     if word and (word not in GRAMMAR or word in FINITE_AUXILIARIES):
         present = verb_of(word, "VBZ") or (verb_of(word, "VB") if plural is not False else None)
-        if present:
+        if present and word not in _RATHER_PAST:
             return Verb(present)
         if past := verb_of(word, "VBD"):
             return Verb(past, "did")
@@ -133,10 +145,7 @@ def _likelihood(words: Words, at: int, plurals: frozenset[str]) -> int:
     before = front[-1]
     if before in ("either", "neither", "both") and len(front) > 1:
         before = front[-2]
-    is_letter = before == "a" and len(front) > 1 and is_noun(front[-2]) and not is_surely_verb(front[-2])
-    if before in _NEVER_BEFORE_MAIN and not (
-        is_letter and (word in FINITE_AUXILIARIES or is_surely_verb(word))
-    ):
+    if before in _NEVER_BEFORE_MAIN or (before in PRONOUNS and front[-2:-1] in (["before"], ["after"])):
         return 0
     if before == "," and RELATIVES.isdisjoint(words[:at]):
         return 0

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from entailment.formal.formula import ForAll, Implies, Not, denial
 from reward_servers.logic.english.lexicon import inflected, is_known
-from reward_servers.logic.english.normalise import plain_words, plurals
-from reward_servers.logic.english.reading import LONGEST, read
+from reward_servers.logic.english.normalise import LONGEST, plain_words, plurals
+from reward_servers.logic.english.reading import read
 from reward_servers.logic.english.symbols import Unread, Verb, Words
 from reward_servers.logic.english.verbs import is_plural_subject, main_verb, verb_group
 from reward_servers.logic.english.vocabulary import GIVEN_NAMES, GRAMMAR
@@ -20,6 +20,8 @@ _UNIVERSALS = ("every", "all", "everyone", "everybody", "everything")
 
 def conjugated(verb: Verb, plural: bool, negated: bool) -> Words:
     denying = ("not",) if negated else ()
+    if verb.modal == "must" and negated:
+        return ("need", "not", verb.lemma)
     if verb.modal or verb.tense == "will":
         return (*(verb.modal or "will").split(), *denying, verb.lemma)
     if verb.tense in ("has", "had"):
@@ -39,7 +41,7 @@ class Style:
     """Capitals as the sources have them, and the first letter and the final stop as the model has them."""
 
     def __init__(self, sources: Sequence[str], model: str) -> None:
-        self._spellings = {"i": "I"} if not model.islower() else {}
+        self._spellings = {"A": "a"} if model.islower() else {"i": "I"}
         for source in (*sources, model):
             for at, word in enumerate(re.findall(r"\w+(?:-\w+)*", source)):
                 lower = word.lower()
@@ -50,7 +52,8 @@ class Style:
         self._stop = "." if model.rstrip().endswith(".") else ""
 
     def written(self, words: Words) -> str:
-        text = " ".join(self._spellings.get(word, word) for word in " ".join(words).split())
+        spelled = (word if word == "A" else word.lower() for word in " ".join(words).split())
+        text = " ".join(self._spellings.get(word, word) for word in spelled)
         text = re.sub(r" (?=[,;:%)]|'s\b)|(?<=[($€£]) |(?<=\d:) (?=\d)", "", text.replace(" : ", ":"))
         text = text.replace("can not ", "cannot ")
         return (text[:1].upper() + text[1:] if self._is_capitalised else text) + self._stop
