@@ -24,6 +24,7 @@ from reward_servers.logic.english.vocabulary import (
     INDIVIDUAL,
     OF_KINDS,
     PASSING_STATES,
+    PEOPLE,
     PERSONS,
     PREPOSITIONS,
     RELATIVES,
@@ -114,6 +115,8 @@ def _predication(subject: Words, said: Words, scope: Scope, is_listed: bool = Fa
         if isinstance(term, Name) and term.surface != subject and len(scope.referents) > 1:
             scope.is_loose = True
         return verb_phrases.verb_phrase(said, term, scope, plural)
+    # "Even experts err" may speak of all experts, and "something hard protects" of all that is hard.
+    scope.is_loose |= subject[0] == "even" or (subject[0] == "something" and len(subject) == 2)
     if subject[:2] == ("all", "that") and "not" in said:
         raise Unread  # "All that glitters is not gold" says only that not all of it is.
     if subject[0] in ("someone", "somebody", "something") and not RELATIVES.isdisjoint(subject[1:2]):
@@ -161,12 +164,14 @@ def _quantified(quantifier: str, noun: Words, said: Words, scope: Scope, plural:
     joins_rule = bound is not None and quantifier in scope.binding
     is_person = noun[:1] in (("person",), ("people",), ("someone",)) or "who" in noun[:3]
     head = " ".join(scope.key(noun[: nouns.head_end(noun, scope)][-1:]))
-    referent = Referent(variable, head, is_person or None)
+    referent = Referent(variable, head, is_person or head in PEOPLE or None)
     outer = scope.referents if not joins_rule else None
     scope.referents = [*scope.referents, referent]
     if noun == ("someone",):
         noun = ("thing",) if joins_rule or "both" in said or quantifier == "some" else ("person",)
+    scope.is_restricting = True
     restriction = nouns.description(noun, variable, scope, is_subject=True)
+    scope.is_restricting = False
     if joins_rule and bound is not None:
         referent.restriction = restriction
         bound.append(referent)

@@ -16,6 +16,7 @@ from entailment.formal.formula import (
 )
 from entailment.formal.structure import all_of, conjuncts
 from reward_servers.logic.english import clauses, measures, nouns
+from reward_servers.logic.english.amounts import UNITS
 from reward_servers.logic.english.coordination import coordination, reports
 from reward_servers.logic.english.lexicon import UNCOUNTED, is_adjective, is_noun, lemmas, verb_of
 from reward_servers.logic.english.scope import Scope
@@ -115,9 +116,10 @@ def _divides_objects(left: Words, right: Words) -> bool:
     """An adjective or a phrase that may belong to both objects keeps them together."""
     plain = all(word not in GRAMMAR or word in DETERMINERS for word in left) and not is_adjective(left[-1])
     shares = len(left) > 1 and left[0] not in DETERMINERS and right[0] not in DETERMINERS
+    shares |= right[0] not in DETERMINERS and (len(right) > 1 or left[0] in ("a", "an"))
     return (
         plain
-        and not shares
+        and not (shares and right[1:2] not in ((",",), ("and",), ("or",)))
         and PREPOSITIONS.isdisjoint(right)
         and RELATIVES.isdisjoint(right)
         and right[0] != "not"
@@ -211,6 +213,8 @@ def _quantified(
     end = nouns.head_end(noun, scope)
     if not end or (end < len(noun) and noun[end] not in RELATIVES) or not is_noun(noun[end - 1]):
         return None
+    if noun[end - 1] in UNITS or noun[end - 1] in ("lot", "bit", "while"):
+        return None
     if any(word in scope.plurals for word in noun[: end - 1]) or (end > 1 and "ADV" in lemmas(noun[end - 1])):
         return None
     if first == "no" and end == len(noun) and noun[-1] not in scope.plurals:
@@ -246,6 +250,8 @@ def _timed(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula | N
     """An event, and that it falls at a given time, or before or after another event."""
     last = words[-1] if words else ""
     if isinstance(last, Range) and last.is_time:
+        if measures.may_be_window(verb, words[:-1], last, scope):
+            return None
         event = _event(verb, words[:-1], subject, scope)
         return event and _happening(event, measures.within(measures.time_of(*event, last.unit), last))
     for at in range(len(words) - 1):

@@ -1,5 +1,6 @@
 """Lists joined by "and", "or" and "nor", cut only where their grouping is certain."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -9,11 +10,21 @@ from entailment.formal.structure import all_of
 from reward_servers.logic.english.lexicon import lemmas
 from reward_servers.logic.english.scope import Scope
 from reward_servers.logic.english.symbols import Unread, Words
-from reward_servers.logic.english.vocabulary import DETERMINERS, FRAME_WORDS, FRAMES, PREPOSITIONS, PRONOUNS
+from reward_servers.logic.english.vocabulary import (
+    DETERMINERS,
+    FRAME_WORDS,
+    FRAMES,
+    PREPOSITIONS,
+    PRONOUNS,
+    RELATIVES,
+    SUBORDINATORS,
+)
 from reward_servers.logic.words import word_set
 
 _JOINTS = {"and": "and", "but": "and", "or": "or", "nor": "nor"}
 _MARKERS = {"both": "and", "either": "or", "neither": "nor"}
+_CONDITIONAL = word_set("once provided assuming supposing until while where wherever")
+_CONDITION = re.compile(r"\b(?:as soon as|in case|in the (?:event|case) of|subject to)\b")
 _EVERYDAY = word_set(
     "write read hear lie learn report state appear feel fear know ask tell claim mean maintain"
 )
@@ -56,8 +67,8 @@ def coordination(words: Words, divides: Callable[[Words, Words], bool]) -> Coord
             start = at + 1
     if not joints or joints[-1] == ",":
         return None
-    if "," in words[start:] and _JOINTS.keys().isdisjoint(words[start:]):
-        return None  # What follows the comma may qualify the whole list: "..., Ann claims".
+    if _may_qualify_list(words[start:]) or any(map(_holds_two_clauses, (*parts, words[start:]))):
+        return None
     kinds = set(joints) - {","}
     if len(kinds) > 1 or (marker and kinds != {_MARKERS[marker]}) or (kinds == {"nor"} and not marker):
         raise Unread
@@ -65,6 +76,19 @@ def coordination(words: Words, divides: Callable[[Words, Words], bool]) -> Coord
     if ending and joint != "or":
         return Coordination(joint, [*parts, whole[start:]])
     return Coordination(ending or ("either" if marker == "either" else joint), [*parts, words[start:]])
+
+
+def _may_qualify_list(last: Words) -> bool:
+    """Whether the last member ends in words that may bear on all: "in case of fire", ", Ann claims"."""
+    if "," in last and _JOINTS.keys().isdisjoint(last):
+        return True
+    return not _CONDITIONAL.isdisjoint(last) or bool(_CONDITION.search(" ".join(last)))
+
+
+def _holds_two_clauses(member: Words) -> bool:
+    """As "Ann is sure Bob is rich" does, with no word to show where the inner clause ends."""
+    is_marked = any(word in RELATIVES | SUBORDINATORS | {"whoever", "whatever", *_JOINTS} for word in member)
+    return not is_marked and sum(word in ("is", "are", "was", "were") for word in member) > 1
 
 
 def trimmed(words: Words) -> Words:

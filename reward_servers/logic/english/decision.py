@@ -10,6 +10,7 @@ from reward_servers.logic.english.argument import Argument
 from reward_servers.logic.english.doubts import is_in_doubt
 from reward_servers.logic.english.leniency import may_follow
 from reward_servers.logic.english.reasons import missing
+from reward_servers.logic.english.reservations import without_reservation
 from reward_servers.logic.english.scales import mixes_calendars
 from reward_servers.logic.english.symbols import Range
 
@@ -49,6 +50,8 @@ def decide(premises: Sequence[str], conclusion: str) -> Decision:
     argument = Argument([premises[number] for number in order], conclusion)
     outcome, used = _outcome(argument)
     reason = missing(argument) if outcome is Outcome.FALLACY else _REASONS[outcome]
+    if outcome is Outcome.OPEN and (reservation := _ignored_reservation(argument, conclusion)):
+        outcome, reason = Outcome.FALLACY, f'The step passes over "{reservation}" in a premise.'
     readings = sorted(zip((*order, len(order)), (each.text for each in argument.readings), strict=True))
     return Decision(
         outcome, tuple(sorted(order[number] for number in used)), tuple(text for _, text in readings), reason
@@ -58,6 +61,14 @@ def decide(premises: Sequence[str], conclusion: str) -> Decision:
 def canonical_order(sentences: Sequence[str]) -> list[int]:
     """Where there are several proofs, the one that is found must not depend on the order given."""
     return sorted(range(len(sentences)), key=sentences.__getitem__)
+
+
+def _ignored_reservation(argument: Argument, conclusion: str) -> str | None:
+    """The words but for which the step would be valid."""
+    for reservation, premises in without_reservation(argument.readings):
+        if _outcome(Argument(premises, conclusion))[0] is Outcome.PROVED:
+            return reservation
+    return None
 
 
 def _outcome(argument: Argument) -> tuple[Outcome, Sequence[int]]:

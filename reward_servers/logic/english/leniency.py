@@ -1,29 +1,54 @@
 """The most generous reading of a step. What fails even then is a fallacy."""
 
+import re
 from fractions import Fraction
 
-from entailment.formal.formula import Atom, Comparison, Exists, ForAll, Formula, Measure, Not, Variable
+from entailment.formal.formula import (
+    And,
+    Atom,
+    Comparison,
+    Exists,
+    ForAll,
+    Formula,
+    Implies,
+    Measure,
+    Not,
+    Or,
+    Variable,
+)
 from entailment.formal.solver import consistent
-from entailment.formal.structure import Leaf, renamed, rewritten
+from entailment.formal.structure import Leaf, leaves, renamed, rewritten
 from reward_servers.logic.english.amounts import UNITS
 from reward_servers.logic.english.argument import Argument
+from reward_servers.logic.english.reading import Reading
 from reward_servers.logic.english.scales import aligned
 from reward_servers.logic.english.symbols import PERSON, Predicate, Role
 from reward_servers.logic.english.tenses import tenseless
+from reward_servers.logic.words import word_set
 
 X = Variable("x")
+_BROAD = word_set("object item substance animal organism")
+"""That something is one of these often goes unsaid."""
+_SOMEONE = re.compile(r"some(?:one|body|thing) (?:who|that|which) ")
 
 
 def may_follow(argument: Argument) -> bool:
     """Whether the conclusion follows once tense is ignored, "either" excludes, and no kind is empty."""
     readings = argument.readings
     predicates = [name for reading in readings for name in reading.predicates.values()]
-    strongest = [*(reading.strongest for reading in readings[:-1]), Not(readings[-1].formula)]
+    strongest = [*(reading.strongest for reading in readings[:-1]), Not(_weakest(readings[-1]))]
     stated = [
         rewritten(formula, _in_whole_numbers)
         for formula in aligned([renamed(each, tenseless) for each in strongest])
     ]
-    granted: list[Formula] = [ForAll(X, Atom(PERSON, (X,)))] if PERSON in predicates else []
+    asserted = {
+        leaf.predicate
+        for reading in readings
+        for leaf, sign in leaves(reading.formula)
+        if sign and isinstance(leaf, Atom)
+    }
+    broad = {name for name in predicates if name == PERSON or (name in _BROAD and name not in asserted)}
+    granted: list[Formula] = [ForAll(X, Atom(name, (X,))) for name in sorted(broad)]
     if _says_that_some(readings[-1].formula) or _has_open_condition(argument):
         nouns = {tenseless(name) for name in predicates if name.role is Role.NOUN and "_" not in name.key}
         granted += [Exists(X, Atom(noun, (X,))) for noun in sorted(nouns)]
@@ -35,6 +60,14 @@ def may_follow(argument: Argument) -> bool:
     )
 
 
+def _weakest(conclusion: Reading) -> Formula:
+    """ "Someone who sings is a nurse" is read as a rule, but may be meant of one singer."""
+    match conclusion.formula:
+        case ForAll(variable, Implies(kind, said)) if _SOMEONE.match(" ".join(conclusion.words)):
+            return Or((conclusion.formula, Exists(variable, And((kind, said)))))
+    return conclusion.formula
+
+
 def _says_that_some(formula: Formula) -> bool:
     return isinstance(formula, Exists) or (isinstance(formula, Not) and isinstance(formula.body, ForAll))
 
@@ -42,7 +75,7 @@ def _says_that_some(formula: Formula) -> bool:
 def _has_open_condition(argument: Argument) -> bool:
     """As in "if a guest smokes, the alarm rings", which "a guest smokes" is meant to set off."""
     return any(
-        reading.words[0] != "every"
+        reading.words[:1] != ("every",)
         and not {"if", "when", "unless"}.isdisjoint(reading.words)
         and reading.names
         for reading in argument.readings

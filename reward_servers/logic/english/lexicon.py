@@ -1,6 +1,7 @@
 """Parts of speech and inflection: from lemminflect for real words, by the regular rules for coined ones."""
 
 import re
+import threading
 from functools import lru_cache
 
 import lemminflect
@@ -9,6 +10,7 @@ from reward_servers.logic.english.vocabulary import COMMON_VERBS, GRAMMAR
 from reward_servers.logic.words import word_set
 
 _remembered = lru_cache(maxsize=1 << 16)
+_loading = threading.Lock()  # lemminflect builds its tables at first use, with no lock of its own
 UNCOUNTED = word_set(
     "fish sheep deer species series aircraft offspring salmon trout moose bison shrimp staff"
 )
@@ -20,7 +22,10 @@ _NOT_PLURAL = word_set("news physics mathematics economics politics gas lens mea
 @_remembered
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """For each part of speech. A coined word or a name has none."""
-    return lemminflect.getAllLemmas(word) if word.isalpha() and word.islower() else {}
+    if not (word.isalpha() and word.islower()):
+        return {}
+    with _loading:
+        return lemminflect.getAllLemmas(word)
 
 
 def is_known(word: str) -> bool:
@@ -80,7 +85,9 @@ def looks_plural(word: str) -> bool:
 def inflected(verb: str, tag: str) -> tuple[str, ...]:
     """The spellings of a verb's form, by its Penn tag."""
     if "VERB" in lemmas(verb):
-        if forms := lemminflect.getInflection(verb, tag, inflect_oov=False):
+        with _loading:
+            forms = lemminflect.getInflection(verb, tag, inflect_oov=False)
+        if forms:
             return forms
         if tag == "VBN":
             return inflected(verb, "VBD")
@@ -102,7 +109,9 @@ def verb_of(word: str, tag: str) -> str | None:
     if tag == "VBZ":
         return _without_s(word) if re.search(r"[^su]s$", word) else None
     ending = "ing" if tag == "VBG" else "ed"
-    return word.removesuffix(ending) if word.endswith(ending) and len(word) > 5 else None
+    if not word.endswith(ending) or len(word) <= 5:
+        return None
+    return re.sub(r"(?<=at|is|iz)$", "e", word.removesuffix(ending))
 
 
 def is_participle(word: str) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from entailment.formal.formula import Comparison, Formula, Measure, Term
 from entailment.formal.structure import all_of
-from reward_servers.logic.english.lexicon import is_adjective, lemmas, verb_of
+from reward_servers.logic.english.lexicon import is_adjective, is_known, lemmas, verb_of
 from reward_servers.logic.english.scope import Scope
 from reward_servers.logic.english.symbols import BE, SLOT, Operator, Predicate, Range, Role, Verb, Words
 from reward_servers.logic.english.vocabulary import GRAMMAR, HEDGES
@@ -39,8 +39,16 @@ _OCCURRING = {("be",), ("happen",), ("occur",), ("come",), ("take", "place"), ("
 _STATES = word_set(
     "live work have stay remain own sleep hold possess belong contain like love know need study"
 )
-_NOT_GRADED = word_set("need require want lack allow permit prevent avoid forbid ban cover accept fit")
-"""What needs "at most 5" does not need "at most 10": the bound is the content of the rule."""
+_LIMITING = word_set("need require want lack allow permit prevent avoid forbid ban cover accept fit reject")
+_AMOUNTING = word_set(
+    "have own owe earn pay spend score contain hold carry take last work sleep eat drink smoke use consume "
+    "employ produce run travel measure store charge receive get make"
+)
+"""After these, a bound is on one amount that is simply not given."""
+_PUNCTUAL = word_set("start begin end finish leave depart arrive land open close expire happen occur fall")
+_LASTING = word_set(
+    "closed locked permitted allowed forbidden prohibited banned required restricted reserved"
+)
 
 
 def scale(name: str, verb: Verb, unit: str = "", surface: Words = ()) -> Predicate:
@@ -79,10 +87,25 @@ def measured(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula |
     lead = before[1:] if before and verb.lemma == "be" and before[0] not in GRAMMAR else before
     if lead not in ((), ("for",), ("at",), ("by",), ("of",), ("in",), ("up",)) or "than" in after:
         return None
-    if verb.lemma in _NOT_GRADED and not is_exact:
+    if not is_exact and _may_be_limit(verb, before, span, scope):
         return None
     key = (*scope.key(before), f"#{span.unit}", *scope.key(after))
     return within(Measure(Predicate(verb, key, role=Role.MEASURE), (subject,)), span)
+
+
+def _may_be_limit(verb: Verb, before: Words, span: Range, scope: Scope) -> bool:
+    """What is safe "below 5 mg" is not safe "below 50 mg", and what needs "at most 5" not "at most 10"."""
+    if verb.lemma in _LIMITING or span.startswith("up to"):
+        return True
+    if scope.describes_case or verb.tense or not is_known(verb.lemma):
+        return False
+    return before not in ((), ("worth",), ("paid",)) if verb.lemma == "be" else verb.lemma not in _AMOUNTING
+
+
+def may_be_window(verb: Verb, words: Words, span: Range, scope: Scope) -> bool:
+    """A museum that admits visitors "before 5 pm" need not admit them "before 7 pm"."""
+    is_moment = verb.lemma in _PUNCTUAL or (verb.lemma == "be" and words in ((), ("due",)))
+    return not (span.bounds[0][0] == "=" or verb.tense or scope.describes_case or is_moment)
 
 
 def _scale_named(verb: Verb, before: Words, after: Words, scope: Scope) -> str | None:
@@ -136,5 +159,5 @@ def is_event(verb: Verb, words: Words) -> bool:
         verb.lemma != "be"
         or not words
         or words[0] == "due"
-        or (bool(verb_of(words[0], "VBN")) and is_adjective(words[0]))
+        or (bool(verb_of(words[0], "VBN")) and is_adjective(words[0]) and words[0] not in _LASTING)
     )

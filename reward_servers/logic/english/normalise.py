@@ -52,6 +52,7 @@ _SAME_MEANING = [
         (r"he or she|she or he", "they"),
         (r"his or her|her or his", "their"),
         (r"per cent", "percent"),
+        (r"(is|was|of|to|than|above|below) (?:minus|negative) (\d\S*)", r"\1 -\2"),
         (
             r"(?:if|when) (?:, )?and only (?:if|when)(?: ,)?|exactly (?:if|when)|precisely when|just in case",
             "iff",

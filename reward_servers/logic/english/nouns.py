@@ -42,6 +42,7 @@ _OTHER_AS_ADJECTIVE = word_set(
     "contract express intimate invalid match mute noble static stern terminal uniform utter"
 )
 _LANGUAGES = word_set("english spanish polish danish swedish finnish turkish irish")
+_TIMES = word_set("today tomorrow yesterday tonight now later soon next last")
 _PLACING = word_set("in at on from inside near under")
 _PLACES = word_set("city town village country region province state district county island")
 
@@ -150,7 +151,7 @@ def _is_privative(word: str) -> bool:
 
 def _is_separable(word: str) -> bool:
     """A flying fox is no fox, and an English teacher need not be English."""
-    return is_adjective(word) and not verb_of(word, "VBG") and word not in _LANGUAGES
+    return is_adjective(word) and not word.endswith("ing") and word not in _LANGUAGES
 
 
 def _grades_role(adjective: str, noun: str) -> bool:
@@ -188,6 +189,8 @@ def named(words: Words, scope: Scope) -> Term | None:
     body = words[1:] if is_definite else words
     if is_definite and (term := scope.recall(" ".join(scope.key(body)))):
         return term
+    if not is_definite and not _TIMES.isdisjoint(words[:-1]):
+        return None
     if words[0] in ("this", "that") and (term := scope.recall(" ".join(scope.key(body[-1:])))):
         return term if GRAMMAR.isdisjoint(body) else None
     for at, word in enumerate(body):

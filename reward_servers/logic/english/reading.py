@@ -33,6 +33,12 @@ class Reading:
             term: term for _, terms in applications(self.formula) for term in terms if isinstance(term, Name)
         }
 
+    @cached_property
+    def presupposed(self) -> set[str]:
+        """The predicates that its names hold, as "the red car" holds "red" and "car"."""
+        facts = (fact for name in self.names.values() for fact in name.presupposed)
+        return {predicate for fact in facts for predicate, _ in applications(fact)}
+
     @property
     def symbols(self) -> list[Predicate | Name]:
         return [*self.predicates.values(), *self.names.values()]

@@ -1,11 +1,15 @@
 """Which of a step's measures are the same: "heavier than" and "weighs 5 kg", "shorter" and "taller"."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
-from entailment.formal.formula import Comparison, Formula, Measure
+from entailment.formal.formula import Comparison, Formula, Measure, Quantity
 from entailment.formal.structure import Leaf, applications, leaves, renamed, rewritten
 from reward_servers.logic.english.measures import MIRRORED
 from reward_servers.logic.english.symbols import Predicate, Role
+
+_CYCLES = {"clock": 1, "day": 366}
+"""In days. Times at the two ends of a cycle may well belong to two cycles."""
 
 
 def aligned(formulas: Sequence[Formula]) -> list[Formula]:
@@ -44,8 +48,22 @@ def aligned(formulas: Sequence[Formula]) -> list[Formula]:
 
 
 def mixes_calendars(formulas: Sequence[Formula]) -> bool:
-    """Whether times stand on scales that cannot be compared, such as a date and a time of day."""
-    return len({name.surface[0] for name in _measures(formulas) if name.role is Role.TIME} - {""}) > 1
+    """Whether times cannot be compared, as a date and a time of day cannot, or 11 pm and 6 am."""
+    scales = {name.surface[0] for name in _measures(formulas) if name.role is Role.TIME} - {""}
+    if len(scales) != 1 or not (cycle := _CYCLES.get(min(scales))):
+        return len(scales) > 1
+    times = [
+        leaf.right
+        for formula in formulas
+        for leaf, _ in leaves(formula)
+        if isinstance(leaf, Comparison) and isinstance(leaf.right, Fraction) and _is_time(leaf.left)
+    ]
+    return max(times) - min(times) > cycle * Fraction(2, 3)
+
+
+def _is_time(quantity: Quantity) -> bool:
+    name = quantity.name if isinstance(quantity, Measure) else None
+    return isinstance(name, Predicate) and name.role is Role.TIME
 
 
 def _measures(formulas: Sequence[Formula]) -> list[Predicate]:

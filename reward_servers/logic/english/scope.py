@@ -29,6 +29,8 @@ class Scope:
     recalled: frozenset[str] = frozenset()
     """The nouns that a rule brings in with "a" and takes up again with "the"."""
     is_hypothetical: bool = False
+    is_restricting: bool = False
+    """Whether the words say which things a quantifier ranges over."""
     is_loose: bool = False
     """Whether some construction has another reading, under which more would follow."""
     is_exclusive: bool = False
@@ -55,6 +57,11 @@ class Scope:
 
     def recall(self, noun: str) -> Term | None:
         return next((each.term for each in self.referents if each.noun == noun), None)
+
+    @property
+    def describes_case(self) -> bool:
+        """If so, a bound such as "before 5 pm" is a test. Otherwise it may be a window or a limit."""
+        return self.is_hypothetical or self.is_restricting
 
     @property
     def _has_variable(self) -> bool:

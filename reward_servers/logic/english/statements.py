@@ -6,6 +6,7 @@ from entailment.formal.formula import Atom, ForAll, Formula, Implies, Variable, 
 from entailment.formal.structure import all_of
 from reward_servers.logic.english import clauses
 from reward_servers.logic.english.amounts import phrase_at, phrases
+from reward_servers.logic.english.antecedents import may_point_to_object, recalled_nouns
 from reward_servers.logic.english.conditions import condition_named, linked
 from reward_servers.logic.english.coordination import coordination, reports, trimmed
 from reward_servers.logic.english.lexicon import inflected, is_known, verb_of
@@ -51,6 +52,7 @@ def statement(words: Words, scope: Scope) -> Formula:
         if saved.binding and not PRONOUNS.isdisjoint(scope.ahead):
             raise  # A later pronoun may point into it.
         scope.referents, scope.is_hypothetical = saved.referents, saved.is_hypothetical
+        scope.is_restricting = False
         return opaque(words)
 
 
@@ -246,15 +248,9 @@ def _rule(link: str, condition: Words, main: Words, scope: Scope, condition_firs
     if scope.bound is not None or "otherwise" in main or not HEDGES.isdisjoint(main):
         raise Unread
     first, second = (condition, main) if condition_first else (main, condition)
-    whole = (*first, *second)
-    scope.recalled = frozenset(
-        noun
-        for at, noun in enumerate(whole[1:], 1)
-        if not {"a", "an"}.isdisjoint(whole[max(0, at - 2) : at])
-        and any(
-            whole[later : later + 2] in (("the", noun), ("that", noun)) for later in range(at, len(whole))
-        )
-    )
+    if may_point_to_object(first, second, scope.plurals):
+        raise Unread
+    scope.recalled = recalled_nouns((*first, *second))
     points_back = bool(scope.recalled) or not PRONOUNS.isdisjoint(second)
     is_denied = not condition_first and points_back and first[0] in ("no", "nobody", "nothing")
     if is_denied:  # "No one enters unless they pay" says of anyone that they do not enter.

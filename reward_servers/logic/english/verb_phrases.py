@@ -23,6 +23,7 @@ from reward_servers.logic.words import word_set
 _COPULAS = word_set("is are am was were")
 _OPEN_ENDED = (RELATIVES | SUBORDINATORS) - {"before", "after", "as"}
 """After one of these, an "and" may continue the inner clause."""
+_BEFORE_BARE_VERB = word_set("do does did make made let help helped see saw hear heard watch watched")
 _QUALIFYING = word_set("no all anything everything nothing never only less more too as")
 _SETTING = word_set("in during when after before until")
 _WIDE = word_set("every each all some something someone somebody everything everyone everybody")
@@ -30,12 +31,12 @@ _WIDE = word_set("every each all some something someone somebody everything ever
 
 def verb_phrase(words: Words, subject: Term, scope: Scope, plural: bool | None) -> Formula:
     def divides(left: Words, right: Words) -> bool:
-        if not _OPEN_ENDED.isdisjoint(left) or left[0] in HEDGES:
+        if not _OPEN_ENDED.isdisjoint(left) or left[0] in HEDGES or left[0] == "never":
             return False
         if right[0] in FINITE_AUXILIARIES:
             return True
         is_bare = right[0] == verb_of(right[0], "VB")
-        if is_bare and (left[0] in MODALS or left[0] in ("do", "does", "did") or "to" in left):
+        if is_bare and (left[0] in MODALS or left[0] in _BEFORE_BARE_VERB or "to" in left):
             return False
         if left[0] in _COPULAS | {"has", "have", "had"} and verb_of(right[0], "VBN") and not is_bare:
             return False
@@ -98,6 +99,8 @@ def _being(verb: Verb, words: Words, subject: Term, scope: Scope, negated: bool 
         holds = complements.complement(verb, words, subject, scope)
         return denial(holds) if negated else holds
     parts = [_being(verb, part, subject, scope) for part in listed.parts]
+    # In "are heterotrophs, or consumers", the second may be another word for the first.
+    scope.is_loose |= listed.joint == "or" and len(parts) == 2 and "," in words and words[-1] != "both"
     if not negated:
         return listed.of(parts, scope)
     if words[0] in ("both", "either") or (listed.joint == "or" and listed.parts[-1][0] != "not"):
@@ -108,7 +111,9 @@ def _being(verb: Verb, words: Words, subject: Term, scope: Scope, negated: bool 
 
 
 def _divides(left: Words, right: Words, scope: Scope) -> bool:
-    if not _OPEN_ENDED.isdisjoint(left) or "between" in left:
+    if not _OPEN_ENDED.isdisjoint(left) or "between" in left or not _COPULAS.isdisjoint(left):
+        return False
+    if not _COPULAS.isdisjoint(right) and _OPEN_ENDED.isdisjoint(right):
         return False
     first = right[0]
     if left[0] in _QUALIFYING or not HEDGES.isdisjoint(left):

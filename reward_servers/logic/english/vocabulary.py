@@ -47,6 +47,7 @@ FRAME_WORDS = word_set(
 )
 
 PRIVATIVE = word_set(
+    "insufficient inadequate absent nonexistent non-existent negligible zero nil denied refused rejected "
     "former fake false alleged supposed suspected so-called would-be counterfeit artificial imaginary "
     "fictional fictitious mythical pretend toy mock imitation potential possible probable likely future "
     "prospective aspiring past previous late ex retired apparent presumed accused virtual synthetic forged "
@@ -103,6 +104,7 @@ EXISTENTIAL = word_set(
 )
 """Whoever does this to a dog does it to an animal. That is not so of lacking, seeking or hating."""
 INTENSIONAL = word_set(
+    "draw paint depict portray describe discuss mention worship picture invent cancel postpone risk "
     "need require want seek desire wish lack miss omit skip avoid prevent forbid ban prohibit refuse deny "
     "resemble imitate mimic become remain mean equal represent constitute form make owe order request "
     "demand await expect deserve plan design intend imagine fear like love hate prefer enjoy allow permit "
@@ -124,6 +126,7 @@ COMMON_VERBS = DISTRIBUTIVE | word_set(
 )
 """Where one of these could be a noun or a verb, it is the verb."""
 PEOPLE = word_set(
+    "user owner buyer seller landlord parent pupil voter surgeon officer director smoker cyclist musician "
     "man woman child boy girl adult student teacher doctor nurse employee worker member visitor guest "
     "customer client applicant candidate tenant resident citizen patient driver manager officer pilot "
     "lawyer author artist player passenger engineer farmer judge clerk chef baker"
