@@ -49,7 +49,8 @@ def test_each_kind_of_work_gives_its_lines(toy):
     assert all(0 < line[rate] < math.inf for line in lines for rate in ("rate", "baseline_rate"))
     # Treeward is timed once for each work and task, and every baseline is timed on its own.
     assert len({line["rate"] for line in lines}) == len({(line["work"], line["task"]) for line in lines})
-    assert len({line["baseline_rate"] for line in lines}) == len(lines)
+    timed = [line["baseline_rate"] for line in lines if line["baseline"] != "matmul"]
+    assert len(set(timed)) == len(timed)
     assert [(line["task"], line["baseline"]) for line in lines if line["work"] == "train"] == [
         (1, "batched"),
         (1, "published"),

@@ -16,11 +16,11 @@ class VerifierConfig:
     steps: str | None = setting(None, operational=True)
     """A JSON Lines file of further valid steps, each with `premises` and a `conclusion`, such as QASC's. Its
     contents identify the run, and not its path."""
-    samples: int = 48_000
+    samples: int = 40_000
     """Examples in each epoch."""
     rounds: int = 2
     """Of hardening, each on the mistakes that a search finds among fresh examples."""
-    round_samples: int = 6_000
+    round_samples: int = 3_000
 
     def __post_init__(self) -> None:
         for name in ("lora_rank", "samples", "round_samples"):

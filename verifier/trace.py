@@ -50,12 +50,21 @@ def traced(models: Models, steps: Sequence[Inference]) -> list[TracedStep]:
 
 def _joined(step: Inference, verdict: StepVerdict | None, edits: LicensedProof) -> TracedStep:
     """With one premise, natural logic knows how words relate and where they may be edited, as no NLI model
-    does. It gives way only to a proof or a refutation that says otherwise."""
+    does. It gives way only where logic is sure of another verdict."""
     decision = decide([plain(premise) for premise in step.premises], plain(step.conclusion))
     if verdict:
         source = "model" if decision.outcome is Outcome.OPEN else "logic"
         return TracedStep(step, verdict.name, verdict.p_valid, source, verdict.idle, decision, edits)
-    proof, certain = edits.proof, {Outcome.PROVED: "valid", Outcome.REFUTED: "invalid"}.get(decision.outcome)
-    if certain and certain != proof.verdict:
+    proof = edits.proof
+    if (certain := _certain(step, decision.outcome, proof.verdict)) != proof.verdict:
         return TracedStep(step, certain, float(certain == "valid"), "logic", (), decision, edits)
     return TracedStep(step, proof.verdict, proof.p_valid, "natural logic", (), decision, edits)
+
+
+def _certain(step: Inference, outcome: Outcome, verdict: str) -> str:
+    if outcome is Outcome.FALLACY and verdict == "valid":
+        return "unknown"
+    # Among rules, "a dog barks" speaks of every dog. On its own it may speak of one.
+    if plain(step.premises[0]).startswith(("a ", "an ")):
+        return verdict
+    return {Outcome.PROVED: "valid", Outcome.REFUTED: "invalid"}.get(outcome, verdict)

@@ -11,6 +11,9 @@ from actors.rewards.base import Attempt
 from actors.rewards.guarded import MAXIMUM, Guarded
 from actors.rewards.nldr import Nldr
 from entailment.config import SAMPLE
+from cluster.servers.pool import local_servers
+from reward_servers.serving.client import RewardClient
+from reward_servers.serving.config import ClientConfig, ServerConfig
 from entailment.dataset import read_split
 from entailment.problem import Problem
 from entailment.tree import Step, Tree
@@ -148,6 +151,16 @@ def test_guarded_prefers_a_paraphrase_to_a_contradiction(models):
     attempts = [Attempt(CAT, Tree(FACTS, (Step((0, 1), text), GOLD.steps[1]))) for text in texts]
     near, negated = (rewards[0].breakdown["q"] for rewards in Guarded()(attempts, models))
     assert near > negated
+
+
+def test_servers_give_the_same_reward_as_this_process(models, tmp_path):
+    attempts = [Attempt(CAT, Tree(FACTS, (Step((0, 1), "a cat is a kind of small animal"), GOLD.steps[1])))]
+    with (
+        local_servers(Guarded.roles, CONFIG, ServerConfig(), tmp_path) as servers,
+        RewardClient(ClientConfig(addresses=servers.addresses())) as client,
+    ):
+        remote, local = (Guarded()(attempts, own)[0][0].breakdown["q"] for own in (client, models))
+    assert 0 < local < 1 and remote == pytest.approx(local, abs=1e-3)
 
 
 def test_nldr_signs_its_score_and_charges_for_unconnected_steps():

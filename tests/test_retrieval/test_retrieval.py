@@ -47,7 +47,7 @@ def test_sentences_as_people_save_them(tmp_path, name, text):
         ("a.txt", " \n-\n", "no sentences"),
         ("a.txt", "word " * 2000, "one on each line"),
         ("a.json", "[1]", "list of sentences"),
-        ("a.json", '["a",\n]', "line 2"),
+        ("a.json", '["a",\n]', "line 1: .*trailing comma"),
     ],
 )
 def test_an_unclear_file_is_refused(tmp_path, name, text, message):

@@ -6,6 +6,7 @@ import re
 import signal
 
 import psutil
+import pytest
 from commands import rows
 
 from treeward.cli import main
@@ -37,10 +38,9 @@ def test_reward_rises_on_loopback_alone(start, toy, toy_root, tmp_path, capsys):
     updates = rows(run)
     assert [row["actor_weights"] for row in updates[1:]] == [row["weights"] for row in updates[:-1]]
     assert len({row["weights"] for row in updates}) == len(updates)
-    qualities = [
-        step["breakdown"].get("q", 0) for e in read_log(run / "episodes.jsonl") for step in e["steps"]
-    ]
-    assert any(0 < q < 1 for q in qualities)  # only the servers give these
+    for episode in read_log(run / "episodes.jsonl"):
+        last = episode["steps"][-1]["breakdown"]
+        assert episode["return"] == pytest.approx(last["leaves"] + last["steps"])
     assert "| warm start" in output and "Exported as the best on dev: PPO update 12" in output
     assert "PPO update 12" in (run / "report.html").read_text() and list(run.glob("tensorboard/ppo/events.*"))
     assert not psutil.wait_procs(family, timeout=30)[1]
@@ -112,6 +112,8 @@ def test_own_reward_with_lag_while_replicas_come_and_go(start, toy, tiny_nli, tm
     command.until(lambda: len(rows(run)) >= count + 5)
     assert [row["lag"] for row in rows(run)][:5] == [0, 0, 1, 2, 2]  # Update 1 is the critic's warm-up.
     assert all(row["dropped"] == 0 and row["return"] <= -1 for row in rows(run))
+    steps = [step for episode in read_log(run / "episodes.jsonl") for step in episode["steps"]]
+    assert steps and all(0 < step["breakdown"]["entailment"] < 1 for step in steps)  # the servers' answers
 
     replicas[1].kill()
     output = command.finish(1)
