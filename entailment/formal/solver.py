@@ -26,6 +26,10 @@ from entailment.formal.formula import (
 
 EFFORT = 300_000
 """Z3's count of its own operations for one question. Unlike a timeout, it is the same on every machine."""
+TOTAL_EFFORT = 1_000_000
+"""The same for all questions about one theory. Once it is spent, Z3 is taken to give up on the rest."""
+DEPTH = 40.0
+"""How many rules in a row Z3 applies before it turns to its slower search for a model."""
 
 _lock = threading.Lock()  # one Z3 context serves the process, and it is not thread-safe
 
@@ -42,15 +46,28 @@ class Theory:
     def __init__(self, solver: z3.Solver, count: int) -> None:
         self._solver = solver
         self._switches = [_switch(position) for position in range(count)]
+        self._first_effort = 0
+        self._unaudited = 0
+        self._is_spent = False
 
     def consistent(self, positions: Iterable[int]) -> bool | None:
+        if self._is_spent:
+            return None
         switches = [self._switches[position].ast for position in positions]
         # Solver.check would spend longer on checking the sorts of its arguments than on the question.
         array = (z3.Ast * len(switches))(*switches)
         result = z3.Z3_solver_check_assumptions(
             self._solver.ctx.ref(), self._solver.solver, len(array), array
         )
+        self._unaudited += 1
+        if result == z3.Z3_L_UNDEF or self._unaudited == 8:  # Reading the count costs as much as a question.
+            self._audit()
         return None if result == z3.Z3_L_UNDEF else result == z3.Z3_L_TRUE
+
+    def _audit(self) -> None:
+        effort = self._solver.statistics().get_key_value("rlimit count")
+        self._first_effort = self._first_effort or effort
+        self._is_spent, self._unaudited = effort - self._first_effort > TOTAL_EFFORT, 0
 
     def conflict(self, positions: Sequence[int], given: Sequence[int] = ()) -> list[int] | None:
         """Some of `positions` that cannot be true along with `given`, none of which can be spared."""
@@ -102,7 +119,7 @@ def _switch(position: int) -> z3.BoolRef:
 @cache
 def _solver() -> z3.Solver:
     solver = z3.SimpleSolver()
-    solver.set(rlimit=EFFORT, ctrl_c=False)
+    solver.set("qi.eager_threshold", DEPTH, "qi.lazy_threshold", DEPTH, rlimit=EFFORT, ctrl_c=False)
     return solver
 
 

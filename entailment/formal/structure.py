@@ -55,8 +55,15 @@ def applications(formula: Formula) -> Iterator[tuple[str, tuple[Term, ...]]]:
             yield from ((side.name, side.terms) for side in sides if isinstance(side, Measure))
 
 
-def mentions(formula: Formula, term: Term) -> bool:
-    return any(term in terms for _, terms in applications(formula))
+def has_negation(formula: Formula) -> bool:
+    match formula:
+        case And(parts) | Or(parts):
+            return any(map(has_negation, parts))
+        case Implies(condition, consequence):
+            return has_negation(condition) or has_negation(consequence)
+        case ForAll(_, body) | Exists(_, body):
+            return has_negation(body)
+    return isinstance(formula, Not)
 
 
 def rewritten(formula: Formula, change: Callable[[Leaf], Formula]) -> Formula:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from entailment.formal.formula import And, Atom, Exists, ForAll, Formula, Implies, Measure, Variable
+from entailment.formal.formula import And, Atom, Exists, ForAll, Formula, Implies, Measure, Not, Variable
+from entailment.formal.grounding import grounded
 from entailment.formal.structure import all_of, applications, leaves
 from reward_servers.logic.english.background import background
 from reward_servers.logic.english.measures import is_event
 from reward_servers.logic.english.reading import Reading, read
+from reward_servers.logic.english.relations import relation_rules
 from reward_servers.logic.english.scales import aligned, mixes_calendars
 from reward_servers.logic.english.symbols import PERSON, Predicate, Role, Words
 from reward_servers.logic.english.tenses import with_past_cases
@@ -28,7 +30,9 @@ class Argument:
 
     @cached_property
     def background(self) -> list[Formula]:
-        return background(self.readings)
+        """What goes without saying, as far as it bears on these premises and this conclusion."""
+        formulas = [*self.premises, self.conclusion, Not(self.conclusion)]
+        return [*background(self.readings), *grounded(list(relation_rules(self.readings)), formulas)]
 
     @cached_property
     def instance(self) -> Formula:

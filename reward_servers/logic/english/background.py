@@ -1,9 +1,9 @@
-"""What goes without saying in a step: that the permit is a permit, and that part of a part is a part."""
+"""What goes without saying in a step: that the permit is a permit, and that Ann is a person."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from entailment.formal.formula import And, Atom, ForAll, Formula, Implies, Not, Variable
+from entailment.formal.formula import And, Atom, ForAll, Formula, Implies, Variable
 from entailment.formal.structure import applications, leaves, renamed
 from reward_servers.logic.english.lexicon import is_adjective, lemmas
 from reward_servers.logic.english.nouns import is_intersective, noun_predicate
@@ -14,26 +14,7 @@ from reward_servers.logic.english.tenses import past_of
 from reward_servers.logic.english.vocabulary import GIVEN_NAMES, NOT_PEOPLE, PEOPLE, PRIVATIVE
 from reward_servers.logic.words import word_set
 
-X, Y, Z = Variable("x"), Variable("y"), Variable("z")
-_CONVERSES = [
-    ("north of _", "south of _"),
-    ("east of _", "west of _"),
-    ("left of _", "right of _"),
-    ("above _", "below _"),
-    ("in front of _", "behind _"),
-    ("ancestor of _", "descendant of _"),
-    ("inside _", "contains _"),
-    ("parent of _", "child of _"),
-]
-_ORDERS = {name for pair in _CONVERSES[:-1] for name in pair} - {"contains _"} | {"ahead of _", "part of _"}
-_TRANSITIVE = _ORDERS | {"in _", "contains _", "subset of _"}
-_SYMMETRIC = ("married to _", "next to _", "sibling of _", "cousin of _", "adjacent to _", "borders _")
-_HOLDS_IN_WHOLE = ("lives in _", "works in _", "was born in _", "resides in _", "based in _", "did live in _")
-_STATES = word_set(
-    "love trouble debt danger charge control use stock demand progress doubt fashion pain shock denial need "
-    "power office business service order force effect decline crisis chaos recession remission labour labor "
-    "custody agreement breach default motion contact touch tears poverty peace conflict question"
-)
+X = Variable("x")
 _QUANTIFYING = word_set("some only")
 """After these, "people" is part of the quantifier, and no claim about who is a person."""
 _SKILLS = word_set("good bad great poor fine excellent beautiful heavy hard big old criminal")
@@ -48,8 +29,7 @@ def background(readings: Sequence[Reading]) -> list[Formula]:
     predicates |= {
         name: name for fact in known for name, _ in applications(fact) if isinstance(name, Predicate)
     }
-    known += [*_people(readings, names, predicates), *_relations(predicates, names)]
-    known += [*_modifiers(predicates), *_permissions(readings)]
+    known += [*_people(readings, names, predicates), *_modifiers(predicates), *_permissions(readings)]
     if any(name.role is Role.STATEMENT for name in predicates):
         # A clause that is opaque inside a rule is still the sentence that it repeats.
         for reading in readings:
@@ -91,28 +71,6 @@ def _people(
             yield ForAll(X, Implies(Atom(noun, (X,)), Atom(PERSON, (X,))))
 
 
-def _relations(predicates: dict[Predicate, Predicate], names: Sequence[Name]) -> Iterator[Formula]:
-    def holds(name: str, *terms: Variable) -> Atom:
-        return Atom(next((each for each in predicates if each == name), name), terms)
-
-    is_spatial = _STATES.isdisjoint(names)
-    for name in predicates:
-        if name in _TRANSITIVE and (name != "in _" or is_spatial):
-            yield _always(And((holds(name, X, Y), holds(name, Y, Z))), holds(name, X, Z))
-        if name in _ORDERS:
-            yield _always(holds(name, X, Y), Not(holds(name, Y, X)))
-        if name in _SYMMETRIC:
-            yield _always(holds(name, X, Y), holds(name, Y, X))
-        if name in _HOLDS_IN_WHOLE or name == "in _":
-            for within in ("in _", "part of _"):
-                if within in predicates and within != name and is_spatial:
-                    yield _always(And((holds(name, X, Y), holds(within, Y, Z))), holds(name, X, Z))
-    for one, other in _CONVERSES:
-        if one in predicates and other in predicates:
-            yield _always(holds(one, X, Y), holds(other, Y, X))
-            yield _always(holds(other, X, Y), holds(one, Y, X))
-
-
 def _modifiers(predicates: dict[Predicate, Predicate]) -> Iterator[Formula]:
     """Whatever is small and an elephant is a small elephant, and a licensed driver is licensed."""
     for name in predicates:
@@ -134,12 +92,8 @@ def _permissions(readings: Sequence[Reading]) -> Iterator[Formula]:
         if isinstance(name, Predicate) and name.verb.modal == "must":
             allowed = Predicate(replace(name.verb, modal="may"), name.key)
             variables = tuple(Variable(f"x{number}") for number in range(len(terms)))
+            rule: Formula = Implies(Atom(name, variables), Atom(allowed, variables))
+            for variable in variables:
+                rule = ForAll(variable, rule)
             if allowed in stated:
-                yield _always(Atom(name, variables), Atom(allowed, variables))
-
-
-def _always(condition: Formula, consequence: Formula) -> Formula:
-    rule: Formula = Implies(condition, consequence)
-    for term in dict.fromkeys(term for _, terms in applications(rule) for term in terms):
-        rule = ForAll(term, rule) if isinstance(term, Variable) else rule
-    return rule
+                yield rule

@@ -27,6 +27,7 @@ from reward_servers.logic.english.vocabulary import (
     PEOPLE,
     PERSONS,
     PREPOSITIONS,
+    PRIVATIVE,
     RELATIVES,
     SUBJECT_PRONOUNS,
     THINGS,
@@ -125,6 +126,11 @@ def _predication(subject: Words, said: Words, scope: Scope, is_listed: bool = Fa
         return _quantified("a", _noun(subject), said, scope, plural)
     if subject[0] in _QUANTIFIERS and (len(subject) > 1 or subject[0] in PERSONS | THINGS):
         return _quantified(_QUANTIFIERS[subject[0]], _noun(subject), said, scope, plural)
+    if subject[-1] in scope.wholes and GRAMMAR.isdisjoint(subject) and PRIVATIVE.isdisjoint(subject):
+        return verb_phrases.verb_phrase(said, Name(subject, subject, plural=True), scope, True)
+    if len(subject) == 1 and subject[0].isdigit():
+        scope.is_loose = True  # Arithmetic tells more of a number than the step does.
+        return verb_phrases.verb_phrase(said, Name(subject, subject), scope, False)
     is_kind = (
         subject[-1] in UNCOUNTED and subject[0] != "the" and said[0] != "is" and not verb_of(said[0], "VBZ")
     )
@@ -237,12 +243,14 @@ def _only(subject: Words, said: Words, scope: Scope) -> Formula:
     scope.referents = [*scope.referents, Referent(variable)]
     noun = _noun(subject)
     listed = None if RELATIVES & set(noun) else coordination(noun, _divides_subjects)
+    scope.is_restricting = True
     kinds = [
         nouns.description(part, variable, scope, is_subject=True)
         for part in (listed.parts if listed else [noun])
     ]
     holds = verb_phrases.verb_phrase(said, variable, scope, None)
     scope.referents = [each for each in scope.referents if each.term != variable]
+    scope.is_restricting = False
     return ForAll(variable, Implies(holds, Or(tuple(kinds)) if listed else kinds[0]))
 
 

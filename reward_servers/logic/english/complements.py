@@ -18,7 +18,7 @@ from entailment.formal.structure import all_of, conjuncts
 from reward_servers.logic.english import clauses, measures, nouns
 from reward_servers.logic.english.amounts import UNITS
 from reward_servers.logic.english.coordination import coordination, reports
-from reward_servers.logic.english.lexicon import UNCOUNTED, is_adjective, is_noun, lemmas, verb_of
+from reward_servers.logic.english.lexicon import UNCOUNTED, is_adjective, is_negated, is_noun, lemmas, verb_of
 from reward_servers.logic.english.scope import Scope
 from reward_servers.logic.english.symbols import SLOT, Operator, Predicate, Range, Role, Unread, Verb, Words
 from reward_servers.logic.english.verbs import main_verb
@@ -86,7 +86,7 @@ def _copular(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula:
         and not verb_of(words[0], "VBG")
     ):
         return _described(verb, words, words, subject, scope)
-    if len(words) == 1 and words[0].startswith("non-") and words[0][4:]:
+    if len(words) == 1 and is_negated(words[0]):
         return Not(_copular(verb, (words[0][4:],), subject, scope))
     active = verb_of(words[0], "VBN") if words[1:2] == ("by",) and not verb.modal else None
     if active and (agent := _object(words[2:], subject, scope)):

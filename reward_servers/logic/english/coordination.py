@@ -26,7 +26,7 @@ _MARKERS = {"both": "and", "either": "or", "neither": "nor"}
 _CONDITIONAL = word_set("once provided assuming supposing until while where wherever")
 _CONDITION = re.compile(r"\b(?:as soon as|in case|in the (?:event|case) of|subject to)\b")
 _EVERYDAY = word_set(
-    "write read hear lie learn report state appear feel fear know ask tell claim mean maintain"
+    "write read hear lie learn report state appear feel fear know ask tell claim mean maintain testify"
 )
 """Frames that more often take a plain object than a statement."""
 

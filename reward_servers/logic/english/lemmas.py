@@ -1,11 +1,11 @@
 """A proof split into small steps, whose conclusions are written in the facts' own words."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice, permutations, product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, product
 
 from entailment.formal.formula import Atom, Comparison, ForAll, Formula, Implies, Measure, Not, Term
 from entailment.formal.solver import Theory, theory
-from entailment.formal.structure import leaves
+from entailment.formal.structure import has_negation, leaves
 from entailment.tree import Step
 from reward_servers.logic.english.argument import Argument
 from reward_servers.logic.english.decision import Outcome, decide
@@ -13,12 +13,14 @@ from reward_servers.logic.english.symbols import SLOT, Name, Predicate, Role, Ve
 from reward_servers.logic.english.wording import Style, conjugated
 
 MOST_LEMMAS = 200
+MOST_FACTS = 32
+"""A proof from more stays one step, for the work of splitting it grows with their square."""
 
 
 def split(facts: Sequence[str], used: Sequence[int], goal: str) -> tuple[Step, ...]:
     """Steps from the `used` facts, all of which are needed, to the goal. Each is proved on its own."""
     flat = (Step(tuple(used), goal),)
-    if len(used) <= 2:
+    if not 2 < len(used) <= MOST_FACTS:
         return flat
     given = [facts[number] for number in used]
     lemmas = _lemmas(given, goal)
@@ -81,7 +83,9 @@ def _lemmas(given: Sequence[str], goal: str) -> list[str]:
 
 def _candidates(argument: Argument) -> Iterator[tuple[Formula, Words]]:
     names = list({name: name for reading in argument.readings for name in reading.names.values()}.values())
-    has_denial = any(not sign for each in argument.readings for _, sign in _denied(each.formula))
+    # Among many names, only those of the goal are worth a chain of comparisons or relations.
+    starts = names if len(names) <= 5 else list(argument.readings[-1].names.values())[:1]
+    has_denial = any(map(has_negation, argument.stated))
     seen = set()
     for formula in argument.premises:
         for leaf, _ in leaves(formula):
@@ -89,22 +93,20 @@ def _candidates(argument: Argument) -> Iterator[tuple[Formula, Words]]:
                 continue
             seen.add(leaf)
             for negated in (False, True) if has_denial else (False,):
-                yield from _about_names(leaf, names, negated)
+                yield from _about_names(leaf, starts, names, negated)
                 yield from _about_kind(leaf, argument, negated)
 
 
-def _denied(formula: Formula) -> Iterator[tuple[Formula, bool]]:
-    yield formula, "Not(" not in repr(formula)
-
-
-def _about_names(leaf: Formula, names: list[Name], negated: bool) -> Iterator[tuple[Formula, Words]]:
+def _about_names(
+    leaf: Formula, starts: list[Name], names: list[Name], negated: bool
+) -> Iterator[tuple[Formula, Words]]:
     if isinstance(leaf, Atom) and isinstance(predicate := leaf.predicate, Predicate):
         if predicate.role is Role.STATEMENT:
             if not negated:
                 yield leaf, predicate.surface
             return
         if len(leaf.terms) <= 2:
-            for terms in _instances(leaf.terms, names, predicate):
+            for terms in _instances(leaf.terms, starts, names, predicate):
                 words = _said(
                     predicate.verb, predicate.surface, terms[0].surface, terms[0].plural, terms[1:], negated
                 )
@@ -120,16 +122,18 @@ def _about_names(leaf: Formula, names: list[Name], negated: bool) -> Iterator[tu
         ):
             return
         verb = Verb(scale.surface[0], scale.verb.tense)
-        for one, other in permutations(names, 2):
+        for one, other in product(starts, names):
             compared = Comparison(Measure(scale, (one,)), leaf.operator, Measure(scale, (other,)))
             yield compared, _said(verb, scale.surface[1:], one.surface, one.plural, (other,), False)
 
 
-def _instances(terms: tuple[Term, ...], names: list[Name], predicate: Predicate) -> list[tuple[Name, ...]]:
+def _instances(
+    terms: tuple[Term, ...], starts: list[Name], names: list[Name], predicate: Predicate
+) -> Iterable[tuple[Name, ...]]:
     """A variable may be any name. So may either end of a relation with a preposition, which may chain."""
-    chains = len(terms) == 2 and len(predicate.key) > 1
-    options = [[term] if isinstance(term, Name) and not chains else names for term in terms]
-    return list(product(*options))
+    if len(terms) == 2 and len(predicate.key) > 1:
+        return product(starts, names)
+    return product(*([term] if isinstance(term, Name) else names for term in terms))
 
 
 def _about_kind(leaf: Formula, argument: Argument, negated: bool) -> Iterator[tuple[Formula, Words]]:

@@ -20,7 +20,9 @@ from entailment.formal.solver import consistent
 from entailment.formal.structure import Leaf, leaves, renamed, rewritten
 from reward_servers.logic.english.amounts import UNITS
 from reward_servers.logic.english.argument import Argument
+from reward_servers.logic.english.background import background
 from reward_servers.logic.english.reading import Reading
+from reward_servers.logic.english.relations import relation_rules
 from reward_servers.logic.english.scales import aligned
 from reward_servers.logic.english.symbols import PERSON, Predicate, Role
 from reward_servers.logic.english.tenses import tenseless
@@ -54,10 +56,8 @@ def may_follow(argument: Argument) -> bool:
         granted += [Exists(X, Atom(noun, (X,))) for noun in sorted(nouns)]
     if not granted and stated == [*argument.premises, Not(argument.conclusion)]:
         return False
-    return (
-        consistent([*stated, *granted, *(renamed(each, tenseless) for each in argument.background)])
-        is not True
-    )
+    known = [*background(readings), *(rule.quantified() for rule in relation_rules(readings))]
+    return consistent([*stated, *granted, *(renamed(each, tenseless) for each in known)]) is not True
 
 
 def _weakest(conclusion: Reading) -> Formula:

@@ -42,6 +42,10 @@ def is_adverb(word: str) -> bool:
     return set(lemmas(word)) == {"ADV"} or (not is_known(word) and len(word) > 7 and word.endswith("ly"))
 
 
+def is_negated(word: str) -> bool:
+    return word.startswith("non-") and word[4:].isalpha()
+
+
 def is_noun(word: str) -> bool:
     return word not in GRAMMAR and ("NOUN" in lemmas(word) or (not lemmas(word) and word[0].isalpha()))
 

@@ -87,6 +87,8 @@ def measured(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula |
     lead = before[1:] if before and verb.lemma == "be" and before[0] not in GRAMMAR else before
     if lead not in ((), ("for",), ("at",), ("by",), ("of",), ("in",), ("up",)) or "than" in after:
         return None
+    if not span.unit and verb.lemma == "be" and lead:
+        return None  # What is "divisible by 4" may be divisible by 3 as well.
     if not is_exact and _may_be_limit(verb, before, span, scope):
         return None
     key = (*scope.key(before), f"#{span.unit}", *scope.key(after))

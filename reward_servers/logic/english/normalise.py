@@ -10,8 +10,6 @@ from reward_servers.logic.english.lexicon import (
     is_known,
     is_noun,
     is_surely_verb,
-    looks_plural,
-    singular,
     verb_of,
 )
 from reward_servers.logic.english.symbols import Words
@@ -85,7 +83,7 @@ _SAME_MEANING = [
         (r"(\d\S* \S+(?: of)? [a-z]+) or less", r"at most \1"),
         (r"^it is (not true|not the case|false) both that (.*?) and that", r"it is \1 that \2 and"),
         (r"(is|are) not only (.*?)(?: ,)? but(?: also)?", r"\1 \2 and"),
-        (r"and also", "and"),
+        (r"and also|and , (?:at|in) the same time ,", "and"),
         (r"(?:is|are) able to", "can"),
         (r"(?:is|are) (?:unable|not able) to", "can not"),
         (r"(over|under|above|below|at least) the age of", r"aged \1"),
@@ -161,36 +159,3 @@ def _with_ranges(words: Words) -> Words:
         word, at = time_at(words, at) or amount_at(words, at) or (words[at], at + 1)
         fused.append(word)
     return tuple(fused)
-
-
-def plurals(sentences: Sequence[Words]) -> frozenset[str]:
-    """The plural nouns. Spelling cannot tell "Ines" from "wugs", so agreement in the whole step decides."""
-    evidence = [_number_evidence(words) for words in sentences]
-    likely, sure, single = (frozenset().union(*(each[part] for each in evidence)) for part in range(3))
-    counted = frozenset().union(*(each[3] for each in evidence))
-    unknown = {word for words in sentences for word in words if _may_be_plural(word)}
-    return (likely - single) | sure | {word for word in unknown - single if singular(word) in counted}
-
-
-def _may_be_plural(word: str) -> bool:
-    return word.endswith("ics") or (word.endswith("s") and not is_known(word))
-
-
-@lru_cache(maxsize=1 << 14)
-def _number_evidence(words: Words) -> tuple[set[str], set[str], set[str], set[str]]:
-    """Words that look plural, that surely are, that surely are not, and that follow "a" or "every"."""
-    sure, single, counted = set(), set(), set()
-    for before, word, after in zip(("", *words), words, (*words[1:], "."), strict=False):
-        if before in ("a", "an", "every", "each"):
-            counted.add(word)
-        if not _may_be_plural(word):
-            continue
-        is_subject = before in ("", "if", "then", ",", "that", "unless", "only", "no", "some")
-        third_person = after in ("is", "was", "has", "does") or (
-            is_surely_verb(after) and verb_of(after, "VBZ")
-        )
-        if word in counted or (is_subject and third_person):
-            single.add(word)
-        elif before == "all" or (is_subject and after in ("are", "were", "have", "do")):
-            sure.add(word)
-    return set(filter(looks_plural, words)), sure, single, counted

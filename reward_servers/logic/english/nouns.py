@@ -10,6 +10,7 @@ from reward_servers.logic.english.lexicon import (
     is_adjective,
     is_adverb,
     is_known,
+    is_negated,
     is_noun,
     is_participle,
     lemmas,
@@ -43,6 +44,7 @@ _OTHER_AS_ADJECTIVE = word_set(
 )
 _LANGUAGES = word_set("english spanish polish danish swedish finnish turkish irish")
 _TIMES = word_set("today tomorrow yesterday tonight now later soon next last")
+_POINTING = word_set("this that my our your")
 _PLACING = word_set("in at on from inside near under")
 _PLACES = word_set("city town village country region province state district county island")
 
@@ -103,9 +105,9 @@ def head_end(words: Words, scope: Scope) -> int:
         if word in GRAMMAR or not word[0].isalnum() or (isinstance(word, Range) and not word.isdigit()):
             return at
         if at and is_noun(words[at - 1]) and after:
-            describes = verb_of(word, "VBG") or is_participle(word)
+            describes = is_participle(word) or (verb_of(word, "VBG") and after != "of")
             leads_on = after in GRAMMAR - RELATIVES or isinstance(after, Range) or is_adverb(after)
-            is_phrase = (describes and after != "of") or (after == "than" or set(lemmas(word)) == {"ADJ"})
+            is_phrase = describes or after == "than" or set(lemmas(word)) == {"ADJ"}
             if is_phrase and (leads_on or words[at - 1] in scope.plurals) and after != "and":
                 return at
     return len(words)
@@ -117,7 +119,7 @@ def _modified(words: Words, term: Term, scope: Scope, verb: Verb) -> Formula:
     _require_plain(words)
     head = singular(words[-1]) if words[-1] in scope.plurals else words[-1]
     modifiers, parts = list(words[:-1]), []
-    if head.startswith("non-") and not modifiers and head[4:]:
+    if not modifiers and is_negated(head):
         return Not(_modified((head[4:],), term, scope, verb))
     is_empty = head in _EMPTY_NOUNS or head == "person"
     start = len(modifiers)
@@ -185,9 +187,13 @@ def named(words: Words, scope: Scope) -> Term | None:
         return None
     if scope.is_hypothetical and words in (("x",), ("y",), ("z",)):
         return introduced(words, scope, ANYTHING)
-    is_definite = words[0] in ("the", "this", "that") and len(words) > 1
+    is_definite = words[0] in ("the", *_POINTING) and len(words) > 1
     body = words[1:] if is_definite else words
-    if is_definite and (term := scope.recall(" ".join(scope.key(body)))):
+    if (
+        words[0] in ("the", "this", "that")
+        and is_definite
+        and (term := scope.recall(" ".join(scope.key(body))))
+    ):
         return term
     if not is_definite and not _TIMES.isdisjoint(words[:-1]):
         return None
@@ -210,7 +216,7 @@ def named(words: Words, scope: Scope) -> Term | None:
     if (head in scope.plurals and not is_definite and "'s" not in body) or body[-1] in ("of", "the", "'s"):
         return None
     key = tuple(word for word in body if word != "the")
-    name = Name(words if words[0] in ("this", "that") else key, words, head in scope.plurals)
+    name = Name(words if words[0] in _POINTING else key, words, head in scope.plurals)
     scope.is_loose |= words[0] in ("this", "that") and scope.is_hypothetical
     noun = body[body.index("'s") + 1 :] if "'s" in body else body if is_definite else ()
     if len(body) == 2 and is_known(body[0]) and (len(body[1]) == 1 or not body[1].isalpha()):

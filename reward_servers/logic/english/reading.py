@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from entailment.formal.formula import Formula
 from entailment.formal.structure import applications
 from reward_servers.logic.english.display import shown
-from reward_servers.logic.english.normalise import LONGEST, plain_words, plurals
+from reward_servers.logic.english.normalise import LONGEST, plain_words
+from reward_servers.logic.english.plurals import plurals, wholes
 from reward_servers.logic.english.scope import Scope
 from reward_servers.logic.english.statements import opaque, statement
 from reward_servers.logic.english.symbols import Name, Predicate, Unread, Words
@@ -52,16 +53,18 @@ def read(sentences: Sequence[str]) -> list[Reading]:
     """Read together, because one sentence may show that a word in another is a plural."""
     texts = [plain_words(sentence) for sentence in sentences]
     plural = plurals(texts)
-    return [_read(words, plural.intersection(words)) for words in texts]
+    whole = wholes(texts, plural)
+    return [_read(words, plural.intersection(words), whole.intersection(words)) for words in texts]
 
 
 @lru_cache(maxsize=1 << 14)
-def _read(words: Words, plural: frozenset[str]) -> Reading:
+def _read(words: Words, plural: frozenset[str], whole: frozenset[str]) -> Reading:
     try:
         if len(words) > LONGEST:
             raise Unread
-        formula = statement(words, scope := Scope(plural))
-        strongest = statement(words, Scope(plural, is_exclusive=True)) if "either" in words else formula
+        formula = statement(words, scope := Scope(plural, whole))
+        exclusive = Scope(plural, whole, is_exclusive=True)
+        strongest = statement(words, exclusive) if "either" in words else formula
     except Unread:
         return Reading(words, opaque(words), opaque(words), False)
     return Reading(words, formula, strongest, scope.is_loose)

@@ -19,6 +19,8 @@ class Referent:
 @dataclass
 class Scope:
     plurals: frozenset[str]
+    wholes: frozenset[str]
+    """The plurals that are read as names."""
     referents: list[Referent] = field(default_factory=list)
     bound: list[Referent] | None = None
     """While a rule's indefinites are being collected: the variables that the whole rule ranges over."""

@@ -37,22 +37,20 @@ _INDEFINITE = frozenset({"a", "any", "some"})
 def statement(words: Words, scope: Scope) -> Formula:
     """A part that cannot be analysed is opaque, unless it speaks of a variable of the rule around it."""
     words = trimmed(words)
-    saved = replace(scope, referents=list(scope.referents), bound=scope.bound and list(scope.bound))
+    saved = replace(scope, referents=list(scope.referents))
+    bound_before = len(scope.bound or ())
     try:
         if not words:
             raise Unread
         return _analysed(words, scope)
     except Unread:
+        points_back = any(each.noun in words or not PRONOUNS.isdisjoint(words) for each in saved.referents)
+        is_pointed_to = saved.binding and not PRONOUNS.isdisjoint(saved.ahead)
+        if not words or points_back or is_pointed_to:
+            raise
+        vars(scope).update(vars(saved))
         if scope.bound is not None:
-            del scope.bound[len(saved.bound or ()) :]
-        if not words or (saved.referents and not PRONOUNS.isdisjoint(words)):
-            raise
-        if any(each.noun in words for each in saved.referents):
-            raise
-        if saved.binding and not PRONOUNS.isdisjoint(scope.ahead):
-            raise  # A later pronoun may point into it.
-        scope.referents, scope.is_hypothetical = saved.referents, saved.is_hypothetical
-        scope.is_restricting = False
+            del scope.bound[bound_before:]
         return opaque(words)
 
 

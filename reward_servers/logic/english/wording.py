@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from entailment.formal.formula import ForAll, Implies, Not, denial
 from reward_servers.logic.english.lexicon import inflected, is_known
-from reward_servers.logic.english.normalise import LONGEST, plain_words, plurals
+from reward_servers.logic.english.normalise import LONGEST, plain_words
+from reward_servers.logic.english.plurals import plurals
 from reward_servers.logic.english.reading import read
 from reward_servers.logic.english.symbols import Unread, Verb, Words
 from reward_servers.logic.english.verbs import is_plural_subject, main_verb, verb_group
