@@ -3,7 +3,7 @@
 from reward_servers.logic.english.lexicon import is_known, is_participle, lemmas, singular
 from reward_servers.logic.english.symbols import Words
 from reward_servers.logic.english.verbs import main_verb
-from reward_servers.logic.english.vocabulary import GIVEN_NAMES, GRAMMAR, PEOPLE
+from reward_servers.logic.english.vocabulary import GIVEN_NAMES, GRAMMAR, PEOPLE, PERSONS
 from reward_servers.logic.words import ARTICLES, word_set
 
 _STATIVE = word_set("be have do can may must need require lack")
@@ -33,7 +33,8 @@ def may_point_to_object(first: Words, second: Words, plurals: frozenset[str]) ->
         return False
     objects = first[at + 1 :]
     if second[0] == "they":
-        return any(word in plurals and singular(word) in PEOPLE for word in objects)
+        named = (word for word in objects if word in plurals or first[0] not in PERSONS)
+        return any(singular(word) in PEOPLE for word in named)
     if second[0] in ("he", "she"):
         has_name = any(word in GIVEN_NAMES or not is_known(word) for word in objects)
         return not PEOPLE.isdisjoint(objects) or (has_name and first[0] not in GRAMMAR)

@@ -20,9 +20,9 @@ class Argument:
     def __init__(self, premises: Sequence[str], conclusion: str) -> None:
         self.readings: list[Reading] = read([*premises, conclusion])
         self.stated = aligned([reading.formula for reading in self.readings])
-        *formulas, conclusion = self.stated
+        *formulas, claim = self.stated
         is_of_people = any(PERSON in reading.predicates for reading in self.readings)
-        self.conclusion = _of_people(conclusion, self.readings[-1].words) if is_of_people else conclusion
+        self.conclusion = _of_people(claim, self.readings[-1].words) if is_of_people else claim
         past = {
             name for each in self.readings for name in each.predicates.values() if name.verb.tense == "did"
         }

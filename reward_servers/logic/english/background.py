@@ -7,8 +7,8 @@ from entailment.formal.formula import And, Atom, ForAll, Formula, Implies, Varia
 from entailment.formal.structure import applications, leaves, renamed
 from reward_servers.logic.english.lexicon import is_adjective, lemmas
 from reward_servers.logic.english.nouns import is_intersective, noun_predicate
+from reward_servers.logic.english.opacity import opaque
 from reward_servers.logic.english.reading import Reading
-from reward_servers.logic.english.statements import opaque
 from reward_servers.logic.english.symbols import BE, PERSON, SLOT, Name, Predicate, Role
 from reward_servers.logic.english.tenses import past_of
 from reward_servers.logic.english.vocabulary import GIVEN_NAMES, NOT_PEOPLE, PEOPLE, PRIVATIVE

@@ -4,14 +4,14 @@ from entailment.formal.formula import Exists, ForAll, Formula, Implies, Not, Or,
 from entailment.formal.structure import all_of
 from reward_servers.logic.english import nouns, verb_phrases
 from reward_servers.logic.english.coordination import coordination, trimmed
+from reward_servers.logic.english.indefinites import force_of
 from reward_servers.logic.english.lexicon import (
     UNCOUNTED,
     is_adjective,
     is_known,
-    is_participle,
-    lemmas,
     verb_of,
 )
+from reward_servers.logic.english.opacity import opaque
 from reward_servers.logic.english.scope import Referent, Scope
 from reward_servers.logic.english.symbols import Name, Range, Unread, Words
 from reward_servers.logic.english.verbs import is_plural_subject, main_verb, verb_group
@@ -19,11 +19,7 @@ from reward_servers.logic.english.vocabulary import (
     COLLECTIVE,
     DISTRIBUTIVE,
     GRAMMAR,
-    HEDGES,
-    IN_TOTAL,
     INDIVIDUAL,
-    OF_KINDS,
-    PASSING_STATES,
     PEOPLE,
     PERSONS,
     PREPOSITIONS,
@@ -69,6 +65,8 @@ def simple_clause(words: Words, scope: Scope) -> Formula:
     is_shared |= are_kinds and (verb.lemma in DISTRIBUTIVE or bool(verb.modal))
     is_joint = not COLLECTIVE.isdisjoint(said) or any(isinstance(word, Range) for word in said)
     is_one = said[0] in ("is", "was", "has") or (verb.lemma == "be" and not ARTICLES.isdisjoint(said[1:2]))
+    if not scope.plurals.isdisjoint(listed.parts[-1][:-1]):
+        raise Unread  # In "doctors and nurses working nights", the last words may describe both.
     if listed.joint == "and" and (not is_shared or is_joint or is_one):
         raise Unread
     if listed.joint in ("or", "either") and not all(nouns.named(part, scope) for part in listed.parts):
@@ -87,7 +85,7 @@ def _divides_subjects(left: Words, right: Words) -> bool:
 
 
 def _measure_of(subject: Words, said: Words) -> tuple[Words, Words] | None:
-    """ "The weight of the box is 5 kg" and "the box's weight is 5 kg" say that it has a weight of 5 kg."""
+    """Rewords "the weight of the box is 5 kg" as "the box has a weight of 5 kg"."""
     if len(said) != 2 or said[0] not in ("is", "was") or not isinstance(said[1], Range) or said[1].is_time:
         return None
     if "'s" in subject:
@@ -186,57 +184,21 @@ def _quantified(quantifier: str, noun: Words, said: Words, scope: Scope, plural:
         raise Unread  # "No guest must pay" may forbid it, or only not demand it.
     if quantifier in ("a", "bare"):
         scope.is_loose |= scope.is_hypothetical  # "If crystals form" does not ask that all of them do.
-        quantifier = _force_of_indefinite(quantifier, noun, said, scope, plural)
+        quantifier = force_of(quantifier, noun, said, scope, plural)
+        scope.is_loose |= quantifier != "every"
     scope.bound = None
     holds = verb_phrases.verb_phrase(said, variable, scope, plural)
     scope.bound, scope.referents = bound, outer or []
+    some = Exists(variable, all_of([restriction, holds]))
+    if quantifier == "unclear":  # It gives "some" either way, but only the same words give it.
+        return all_of([some, opaque(("a", *noun, *said))])
     if quantifier == "some":
-        return Exists(variable, all_of([restriction, holds]))
+        return some
     return ForAll(variable, Implies(restriction, denial(holds) if quantifier == "no" else holds))
 
 
-def _force_of_indefinite(article: str, noun: Words, said: Words, scope: Scope, plural: bool | None) -> str:
-    """ "A kestrel hunts" speaks of every kestrel, and "a kestrel landed" of one."""
-    if (
-        not HEDGES.isdisjoint(said)
-        or not OF_KINDS.isdisjoint(said[:3])
-        or not IN_TOTAL.isdisjoint(said)
-        or (scope.is_hypothetical and article == "a")
-    ):
-        raise Unread
-    verb, negated, _, rest = verb_group(
-        said[1:] if said[0] in ("either", "neither", "both") else said, plural
-    )
-    first = rest[0] if rest and verb.lemma == "be" else ""
-    is_ongoing = (
-        bool(first and verb_of(first, "VBG"))
-        and (len(rest) == 1 or rest[1] in GRAMMAR)
-        and not _is_quality(first)
-    )
-    is_episode = verb.tense in ("did", "has", "had") or is_ongoing
-    is_restricted = nouns.head_end(noun, scope) < len(noun) and "of" not in noun
-    if is_restricted and (article == "bare" or not is_episode):
-        return "every"
-    is_passing = article == "a" and (first in PASSING_STATES or (len(rest) == 1 and _has_happened(first)))
-    if (is_episode or is_passing) and article == "a" and not negated and not verb.modal:
-        scope.is_loose = True
-        return "some"
-    is_placed = first in ("in", "on", "at", "near", "under", "behind") and "the" in rest
-    if is_episode or is_placed or (is_passing and not verb.modal) or verb.modal in ("might", "could"):
-        raise Unread
-    return "every"
-
-
-def _has_happened(word: str) -> bool:
-    return is_known(word) and is_participle(word)
-
-
-def _is_quality(word: str) -> bool:
-    return "ADJ" in lemmas(word)
-
-
 def _only(subject: Words, said: Words, scope: Scope) -> Formula:
-    """ "Only members vote": whoever votes is a member."""
+    """If only members vote, then whoever votes is a member."""
     if nouns.named(subject, scope) or subject[0] in ("some", "no", "nobody", "nothing", "the"):
         raise Unread
     variable = scope.variable()

@@ -26,6 +26,7 @@ from reward_servers.logic.english.vocabulary import (
     DETERMINERS,
     DISTRIBUTIVE,
     EXISTENTIAL,
+    GIVEN_NAMES,
     GRAMMAR,
     HEDGES,
     INTENSIONAL,
@@ -52,6 +53,15 @@ _ORDER: dict[Words, Operator] = {
 _HARMLESS = (
     (PREPOSITIONS - {"without", "than"}) | POSSESSIVES | REFLEXIVES | word_set("a an the be been being")
 )
+_REPEATED = word_set(
+    "visit call phone win lose play meet eat drink travel fly go see watch attend run rain crash ring use"
+)
+"""Whoever visited in May may also have visited in June, so these have no one time."""
+_NO_AGENTS = word_set(
+    "monday tuesday wednesday thursday friday saturday sunday midnight tomorrow then post mail email phone "
+    "hand cheque card cash train bus car air sea mistake accident chance default"
+)
+"""What is sent by Friday, or by post, is not sent by someone."""
 _DIRECT = ((), ("to",), ("with",), ("on",))
 _SOME = word_set("some any someone somebody anyone anybody something anything")
 _EVERY = word_set("every each all everyone everybody everything")
@@ -89,7 +99,8 @@ def _copular(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula:
     if len(words) == 1 and is_negated(words[0]):
         return Not(_copular(verb, (words[0][4:],), subject, scope))
     active = verb_of(words[0], "VBN") if words[1:2] == ("by",) and not verb.modal else None
-    if active and (agent := _object(words[2:], subject, scope)):
+    is_agent = words[2:3] and words[2] not in _NO_AGENTS
+    if active and is_agent and (agent := _object(words[2:], subject, scope)):
         return Atom(Predicate(replace(verb, lemma=active), (SLOT,)), (agent, subject))
     lead = (
         0
@@ -107,7 +118,8 @@ def _described(verb: Verb, words: Words, noun: Words, subject: Term, scope: Scop
 
 
 def _transitive(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula:
-    if verb.lemma in DISTRIBUTIVE and not verb.modal and (listed := coordination(words, _divides_objects)):
+    distributes = verb.lemma in DISTRIBUTIVE and not verb.modal and "but" not in words
+    if distributes and (listed := coordination(words, _divides_objects)):
         return listed.of([complement(verb, part, subject, scope) for part in listed.parts], scope)
     return relation(verb, (), words, subject, scope)
 
@@ -152,7 +164,7 @@ def relation(
 
 def _may_be_infinitive(phrase: Words) -> bool:
     is_labelled = len(phrase) == 2 and (len(phrase[1]) == 1 or phrase[1].isdigit())
-    return bool(phrase) and "VERB" in lemmas(phrase[0]) and not is_labelled
+    return bool(phrase) and "VERB" in lemmas(phrase[0]) and not is_labelled and phrase[0] not in GIVEN_NAMES
 
 
 def _is_word(word: str) -> bool:
@@ -283,9 +295,9 @@ def _timed(verb: Verb, words: Words, subject: Term, scope: Scope) -> Formula | N
 def _event(
     verb: Verb, words: Words, subject: Term, scope: Scope
 ) -> tuple[Predicate, tuple[Term, ...]] | None:
-    if not measures.is_event(verb, words) or any(
-        isinstance(word, Range) or word in ("and", "or") for word in words
-    ):
+    if not measures.is_event(verb, words) or verb.lemma in _REPEATED:
+        return None
+    if any(isinstance(word, Range) or word in ("and", "or") for word in words):
         return None
     lead = int(verb.lemma == "be" or words == ("place",))
     key = (verb.lemma, *words)

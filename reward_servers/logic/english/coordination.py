@@ -14,6 +14,7 @@ from reward_servers.logic.english.vocabulary import (
     DETERMINERS,
     FRAME_WORDS,
     FRAMES,
+    GRAMMAR,
     PREPOSITIONS,
     PRONOUNS,
     RELATIVES,
@@ -69,6 +70,8 @@ def coordination(words: Words, divides: Callable[[Words, Words], bool]) -> Coord
         return None
     if _may_qualify_list(words[start:]) or any(map(_holds_two_clauses, (*parts, words[start:]))):
         return None
+    if joints[-1] != "and" and _may_share_phrase(parts[0], words[start:]):
+        return None
     kinds = set(joints) - {","}
     if len(kinds) > 1 or (marker and kinds != {_MARKERS[marker]}) or (kinds == {"nor"} and not marker):
         raise Unread
@@ -83,6 +86,12 @@ def _may_qualify_list(last: Words) -> bool:
     if "," in last and _JOINTS.keys().isdisjoint(last):
         return True
     return not _CONDITIONAL.isdisjoint(last) or bool(_CONDITION.search(" ".join(last)))
+
+
+def _may_share_phrase(first: Words, last: Words) -> bool:
+    """Whether both members may take the last one's phrase, as in "a friend or relative of Bob"."""
+    is_bare = len(first) == 1 + (first[0] in DETERMINERS) and last[0] not in GRAMMAR
+    return is_bare and not PREPOSITIONS.isdisjoint(last)
 
 
 def _holds_two_clauses(member: Words) -> bool:

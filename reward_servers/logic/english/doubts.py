@@ -113,7 +113,7 @@ def _topics(reading: Reading, relation: Predicate) -> set[str]:
 def _may_substitute(premises: Sequence[Reading], conclusion: Reading) -> bool:
     """Everyday talk passes what holds of "light" to whatever light is tied to. Talk of Ann does not."""
     return any(
-        not conclusion.names.keys().isdisjoint(terms)
+        any(term in conclusion.names for term in terms)
         for reading in premises
         for relation, terms in _relations(reading)
         if len(terms) > 1 and relation not in conclusion.predicates and _is_substance(terms[0])

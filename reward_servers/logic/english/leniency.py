@@ -61,7 +61,7 @@ def may_follow(argument: Argument) -> bool:
 
 
 def _weakest(conclusion: Reading) -> Formula:
-    """ "Someone who sings is a nurse" is read as a rule, but may be meant of one singer."""
+    """Though "someone who sings is a nurse" is read as a rule, it may be meant of one singer."""
     match conclusion.formula:
         case ForAll(variable, Implies(kind, said)) if _SOMEONE.match(" ".join(conclusion.words)):
             return Or((conclusion.formula, Exists(variable, And((kind, said)))))
@@ -90,7 +90,8 @@ def _in_whole_numbers(leaf: Leaf) -> Formula:
         return leaf
     name = leaf.left.name
     unit = next((word[1:] for word in getattr(name, "key", ()) if word.startswith("#")), "")
-    is_count = isinstance(name, Predicate) and (name.role is Role.TIME or (unit and unit not in UNITS))
+    is_time = isinstance(name, Predicate) and name.role is Role.TIME
+    is_count = is_time or name in ("age #", "value #") or (unit and unit not in UNITS)
     if not is_count or leaf.right.denominator != 1 or leaf.operator not in ("<", ">"):
         return leaf
     if leaf.operator == ">":

@@ -52,9 +52,10 @@ _SAME_MEANING = [
         (r"per cent", "percent"),
         (r"(is|was|of|to|than|above|below) (?:minus|negative) (\d\S*)", r"\1 -\2"),
         (
-            r"(?:if|when) (?:, )?and only (?:if|when)(?: ,)?|exactly (?:if|when)|precisely when|just in case",
+            r"(?:if|when) (?:, )?and only (?:if|when)(?: ,)?|exactly (?:if|when)|precisely when",
             "iff",
         ),
+        (r"((?:is|are) (?:an? )?\w+) just in case", r"\1 iff"),
         (
             r"provided that|providing that|(?:as|so) long as|on (?:the )?condition that|in the event that",
             "if",

@@ -8,9 +8,10 @@ from entailment.formal.formula import Formula
 from entailment.formal.structure import applications
 from reward_servers.logic.english.display import shown
 from reward_servers.logic.english.normalise import LONGEST, plain_words
+from reward_servers.logic.english.opacity import opaque
 from reward_servers.logic.english.plurals import plurals, wholes
 from reward_servers.logic.english.scope import Scope
-from reward_servers.logic.english.statements import opaque, statement
+from reward_servers.logic.english.statements import statement
 from reward_servers.logic.english.symbols import Name, Predicate, Unread, Words
 
 

@@ -9,9 +9,10 @@ from reward_servers.logic.english.amounts import phrase_at, phrases
 from reward_servers.logic.english.antecedents import may_point_to_object, recalled_nouns
 from reward_servers.logic.english.conditions import condition_named, linked
 from reward_servers.logic.english.coordination import coordination, reports, trimmed
-from reward_servers.logic.english.lexicon import inflected, is_known, verb_of
+from reward_servers.logic.english.lexicon import inflected, lemmas, verb_of
+from reward_servers.logic.english.opacity import opaque
 from reward_servers.logic.english.scope import Scope
-from reward_servers.logic.english.symbols import BE, Predicate, Range, Role, Unread, Words
+from reward_servers.logic.english.symbols import BE, Predicate, Role, Unread, Words
 from reward_servers.logic.english.verbs import main_verb, opens_verb_phrase
 from reward_servers.logic.english.vocabulary import (
     DETERMINERS,
@@ -20,16 +21,19 @@ from reward_servers.logic.english.vocabulary import (
     HEDGES,
     PERSONS,
     PRONOUNS,
-    RELATIVES,
     SUBJECT_PRONOUNS,
     SUBORDINATORS,
     THINGS,
 )
-from reward_servers.logic.words import base_form, word_set
+from reward_servers.logic.words import word_set
 
 _DENIALS = phrases({True: "it is false that, it is untrue that, it is not true that"})
 _DENIALS[("it", "is", "not", "the", "case", "that")] = True
 _LINKS = phrases({"if": "if, when", "only if": "only if", "iff": "iff", "unless": "unless"})
+_ASKING = word_set(
+    "ask check determine decide care mind record know see show tell test wonder learn remember"
+)
+"""After these, "if" means "whether"."""
 _PROPORTIONS = word_set("most many several")
 _INDEFINITE = frozenset({"a", "any", "some"})
 
@@ -54,16 +58,6 @@ def statement(words: Words, scope: Scope) -> Formula:
         return opaque(words)
 
 
-def opaque(words: Words) -> Atom:
-    """The statement as one atom of its words, without articles, agreement and most punctuation."""
-    kept = []
-    for word, after in zip(words, (*words[1:], ""), strict=False):
-        is_article = word in ("a", "an", "the") and after not in ("few", "little", "number")
-        if not is_article and (word != "," or after in RELATIVES):
-            kept.append(word.key if isinstance(word, Range) else base_form(word) if is_known(word) else word)
-    return Atom(Predicate(BE, (f"“{' '.join(kept)}”",), words, Role.STATEMENT, loose=True))
-
-
 def _analysed(words: Words, scope: Scope) -> Formula:
     if "?" in words or ":" in words:
         raise Unread
@@ -75,6 +69,8 @@ def _analysed(words: Words, scope: Scope) -> Formula:
     if len(words) == 2 and _is_letter(words):
         return denial(opaque(words[1:]))
     if words[-3:] == ("and", "vice", "versa"):
+        if not {"no", "not"}.isdisjoint(words) or {"if", "is", "are"}.isdisjoint(words):
+            raise Unread  # In "cats hate dogs, and vice versa", the nouns change places instead.
         return _both_ways(statement(words[:-3], scope))
     if found := _conditional(words, scope) or condition_named(words, scope):
         return found
@@ -131,6 +127,9 @@ def _sentences(words: Words, scope: Scope) -> Formula:
 def _denied(words: Words, scope: Scope) -> Formula:
     if any(words[at : at + 2] in ((",", "and"), (",", "but")) for at in range(len(words))):
         raise Unread  # The denial may end at the comma.
+    scope.is_loose |= not scope.plurals.isdisjoint(
+        words[:1]
+    )  # It may deny that any of them do, or that all do.
     binding, scope.binding = scope.binding, frozenset()
     formula = denial(statement(words, scope))
     scope.binding = binding
@@ -151,7 +150,9 @@ def _divides(left: Words, right: Words, scope: Scope) -> bool:
     right = right[:end]
     if _is_letter(left) or _is_letter(right):
         return _is_letter(left) and _is_letter(right)
-    if "that" in left[main_verb(left, scope.plurals) or 0 :]:
+    verb_at = main_verb(left, scope.plurals) or 0
+    is_noun_phrase = left[0] in ("all", "no", "some", "only") and left[verb_at] in scope.plurals
+    if is_noun_phrase or "that" in left[verb_at:]:  # "All senior doctors" only looks like a clause.
         return False
     if not _is_clause(right, scope) or right[0] in FINITE_AUXILIARIES or right[0] == "not":
         return False
@@ -186,6 +187,8 @@ def _conditional(words: Words, scope: Scope) -> Formula | None:
             or main[-1] in ("even", "as", "and", "or", "but", "not")
             or main[-1] in HEDGES
         ):
+            raise Unread
+        if "only" in main[1:] or not _ASKING.isdisjoint(lemmas(main[-1]).get("VERB", ())):
             raise Unread
         if not _is_clause(main, scope) or not _is_clause(condition, scope):
             raise Unread
@@ -230,7 +233,7 @@ def _halves(words: Words, scope: Scope) -> tuple[Words, Words]:
 
 
 def _uninverted(words: Words, scope: Scope) -> Words:
-    """ "Does the gate open", as it stands after "only if", in its usual order."""
+    """The clause after "only if ...", such as "does the gate open", in its usual order."""
     if not words or words[0] not in FINITE_AUXILIARIES:
         return words
     size = 3 if words[1:2] in (("the",), ("a",), ("an",)) else 2

@@ -36,6 +36,8 @@ TABLES = {
             + 7 is an integer.
     """,
     "quantifiers": """
+        Bob is a tenant. Bob is insured.
+            ? A tenant is insured.
         All poets are dreamers. Some dreamers are fools.
             - Some poets are fools.
         All poets are dreamers. Some poets are fools.
@@ -82,6 +84,10 @@ TABLES = {
             ? Ann is a job.
     """,
     "conditionals": """
+        Ann does not care if Bob dances. Ann cares.
+            ? Bob does not dance.
+        Ann takes an umbrella just in case it rains. Ann takes an umbrella.
+            ? It rains.
         The pipe is frozen. If the pipe is frozen, the pipe cracks. If the pipe cracks, water escapes.
         If the drain overflows, the cellar floods.
             - The cellar floods.
@@ -113,6 +119,8 @@ TABLES = {
             x The bridge is open.
     """,
     "named conditions": """
+        No cat is a dog, and vice versa. Tweety is not a dog.
+            ? Tweety is a cat.
         Being a fan of Arsenal is necessary for being a critic of Chelsea. Lee is a critic of Chelsea.
             + Lee is a fan of Arsenal.
         Being a fan of Arsenal is necessary for being a critic of Chelsea. Lee is a fan of Arsenal.
@@ -131,6 +139,10 @@ TABLES = {
             + Cy is an uncle of Al.
     """,
     "lists": """
+        Ann neither smokes nor drinks at work.
+            ? Ann does not smoke.
+        All senior doctors and nurses are exempt. Bob is a nurse.
+            ? Bob is exempt.
         Either the disk is full or the network is down. The disk is not full.
             + The network is down.
         Either the disk is full or the network is down. The disk is full.
@@ -276,6 +288,8 @@ TABLES = {
             + The meeting is delayed.
     """,
     "amounts": """
+        Ann is over 18. Anyone who is 19 or older may drive.
+            ~ Ann may drive.
         The parcel weighs 12 kg. Any parcel that weighs more than 10 kg needs a label.
             + The parcel needs a label.
         The parcel weighs 10 kg. Any parcel that weighs more than 10 kg needs a label.
@@ -304,6 +318,8 @@ TABLES = {
             ~ 12 is divisible by 2.
     """,
     "times": """
+        Ann visited Rome in 1990.
+            ? Ann did not visit Rome in 1991.
         The permit expired on 10 June 2025. The permit was renewed on 2 June 2025.
         A permit that is renewed after it expired is renewed late.
             - The permit was renewed late.
