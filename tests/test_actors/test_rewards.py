@@ -10,24 +10,25 @@ from strategies import problems, trees
 from actors.rewards.base import Attempt
 from actors.rewards.guarded import MAXIMUM, Guarded
 from actors.rewards.nldr import Nldr
-from entailment.config import SAMPLE
 from cluster.servers.pool import local_servers
-from reward_servers.serving.client import RewardClient
-from reward_servers.serving.config import ClientConfig, ServerConfig
+from entailment.config import SAMPLE
 from entailment.dataset import read_split
 from entailment.problem import Problem
 from entailment.tree import Step, Tree
 from reward_servers.model_config import ModelsConfig
 from reward_servers.models.loading import LocalModels
+from reward_servers.serving.client import RewardClient
+from reward_servers.serving.config import ClientConfig, ServerConfig
 
 FACTS = ("a cat is a mammal", "mammals are animals", "animals eat", "rocks are hard")
 GOLD = Tree(FACTS, (Step((0, 1), "a cat is an animal"), Step((2, 4), "a cat eats")))
 CAT = Problem("cat", "a cat eats", FACTS, ("sent1", "sent2", "sent3", "sent4"), False, GOLD)
+CONFIG = ModelsConfig(precision="fp32")
 
 
 @pytest.fixture(scope="module")
 def models():
-    return LocalModels(ModelsConfig())
+    return LocalModels(CONFIG)
 
 
 def guarded(problem, tree, q=None):
