@@ -43,7 +43,8 @@ def test_a_sampled_conclusion_has_the_probability_that_the_learner_computes(make
     assert logps.tolist() == pytest.approx(written.logps, abs=1e-4)
 
 
-def test_signs_survive_into_conclusions():
+@pytest.mark.parametrize("search", ["greedy", None], ids=["written by T5", "deduced"])
+def test_signs_survive_into_conclusions(search):
     signs = SIGNS[:7]
     problems = [
         (
@@ -52,5 +53,7 @@ def test_signs_survive_into_conclusions():
         )
         for s in signs
     ]
-    for sign, answer in zip(signs, Prover(use_every_fact=True).prove_many(problems), strict=True):
+    for sign, answer in zip(
+        signs, Prover(search=search, use_every_fact=True).prove_many(problems), strict=True
+    ):
         assert sign in answer.steps[0].text

@@ -11,11 +11,14 @@ from reward_servers.logic.english.reading import read
 from reward_servers.logic.english.symbols import Unread, Verb, Words
 from reward_servers.logic.english.verbs import is_plural_subject, main_verb, verb_group
 from reward_servers.logic.english.vocabulary import GIVEN_NAMES, GRAMMAR
+from reward_servers.logic.words import tokens
 
 _OPPOSITES = {
     "some": "no", "no": "some", "someone": "nobody", "somebody": "nobody", "nobody": "somebody",
     "something": "nothing", "nothing": "something",
 }  # fmt: skip
+_WITH_SIGN = re.compile(r"(?<!\S)(?=\S*(?:[^\w\s.,;:!?()'’-]|\b[oO]['’]))\S*[^\s.,;:!?]")
+_COMPARISON = re.compile(r"(?<= )(?:[<>!]=|[<>≤≥≠])(?= )")
 _UNIVERSALS = ("every", "all", "everyone", "everybody", "everything")
 
 
@@ -39,7 +42,7 @@ def conjugated(verb: Verb, plural: bool, negated: bool) -> Words:
 
 
 class Style:
-    """Capitals as the sources have them, and the first letter and the final stop as the model has them."""
+    """Capitals and signs as the sources have them, and the first letter and the final stop as the model has them."""
 
     def __init__(self, sources: Sequence[str], model: str) -> None:
         self._spellings = {"A": "a"} if model.islower() else {"i": "I"}
@@ -49,15 +52,26 @@ class Style:
                 is_name = lower in GIVEN_NAMES or not (is_known(lower) or lower.endswith("s"))
                 if word != lower and lower not in GRAMMAR and (at or is_name):
                     self._spellings[lower] = word
+        self._signs = _spelled_with_signs(" ".join((*sources, model)))
         self._is_capitalised = model.lstrip()[:1].isupper()
         self._stop = "." if model.rstrip().endswith(".") else ""
 
     def written(self, words: Words) -> str:
-        spelled = (word if word == "A" else word.lower() for word in " ".join(words).split())
-        text = " ".join(self._spellings.get(word, word) for word in spelled)
+        text = "".join(f" {word if word == 'A' else word.lower()}" for word in " ".join(words).split()) + " "
+        for read_as, typed in self._signs:
+            text = text.replace(f" {read_as} ", f" {typed} ")
+        text = " ".join(self._spellings.get(word, word) for word in text.split())
         text = re.sub(r" (?=[,;:%)]|'s\b)|(?<=[($€£]) |(?<=\d:) (?=\d)", "", text.replace(" : ", ":"))
         text = text.replace("can not ", "cannot ")
         return (text[:1].upper() + text[1:] if self._is_capitalised else text) + self._stop
+
+
+def _spelled_with_signs(text: str) -> list[tuple[str, str]]:
+    """What `tokens` makes of "km/h" or of "<", and how it was typed. The longest come first."""
+    typed = {" ".join(tokens(piece)): piece for piece in _WITH_SIGN.findall(text)}
+    typed |= {" ".join(tokens(f"1 {sign} 2")[1:-1]): sign for sign in _COMPARISON.findall(text)}
+    changed = (pair for pair in typed.items() if pair[0] not in text.lower())
+    return sorted(changed, key=lambda pair: -len(pair[0]))
 
 
 def denial_of(sentence: str) -> str:
