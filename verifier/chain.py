@@ -1,9 +1,10 @@
 """A chain of sentences, such as a language model writes, as a tree: each sentence with its premises found."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from entailment.inference import Inference
+from entailment.reading.claims import claims_of
 from entailment.sentences import plain
 from entailment.tree import Step, Tree
 from modeling.lexicon import stems
@@ -18,27 +19,44 @@ TRIES = 6
 """Sets of premises that the model is asked about. Each further one is another chance of a false pass."""
 
 type Premises = tuple[int, ...]
+type Search = dict[Premises, Inference]
+"""The steps that might give one claim, the likeliest first."""
 
 
 def chain_trees(models: Models, chains: Sequence[tuple[Sequence[str], Sequence[str]]]) -> list[Tree]:
-    """For each (facts, sentences), one step for each sentence. A fact that is repeated is its own premise."""
-    options = {
-        (row, index): _options([*facts, *chain[:index]], len(facts), sentence)
-        for row, (facts, chain) in enumerate(chains)
-        for index, sentence in enumerate(chain)
-    }
-    known = [[*facts, *chain] for facts, chain in chains]
+    """For each (facts, sentences), one step for each sentence. A fact that is repeated is its own premise.
+
+    Where a sentence gives reasons, its step is for the first claim that does not follow, or else the last.
+    """
+    searches = [_searches(facts, chain) for facts, chain in chains]
     asked = [
-        Inference(tuple(known[row][premise] for premise in premises), chains[row][1][index])
-        for (row, index), own in options.items()
-        for premises in own
+        step for chain in searches for sentence in chain for claim in sentence for step in claim.values()
     ]
-    verdicts = iter(judge_steps(models, asked))
-    best = {place: _best([(premises, next(verdicts)) for premises in own]) for place, own in options.items()}
-    return [
-        Tree(tuple(facts), tuple(Step(best[row, index], sentence) for index, sentence in enumerate(chain)))
-        for row, (facts, chain) in enumerate(chains)
-    ]
+    verdicts = dict(zip(asked, judge_steps(models, asked), strict=True))
+    trees = []
+    for (facts, _), chain in zip(chains, searches, strict=True):
+        found = [[_best(claim, verdicts) for claim in sentence] for sentence in chain]
+        steps = (next((step for step, follows in own if not follows), own[-1][0]) for own in found)
+        trees.append(Tree(tuple(facts), tuple(steps)))
+    return trees
+
+
+def _searches(facts: Sequence[str], chain: Sequence[str]) -> list[list[Search]]:
+    """For each sentence, one for each of its claims. A fact, and the hypothesis at the end, stay whole."""
+    known, searches, stated = list(facts), [], set(map(plain, facts))
+    for number, sentence in enumerate(chain, 1):
+        claims = [sentence] if plain(sentence) in stated or number == len(chain) else claims_of(sentence)
+        searches.append(
+            [
+                {
+                    premises: Inference(tuple(known[premise] for premise in premises), claim)
+                    for premises in _options(known, len(facts), claim)
+                }
+                for claim in claims
+            ]
+        )
+        known.append(claims[-1])
+    return searches
 
 
 def _options(known: Sequence[str], facts: int, conclusion: str) -> list[Premises]:
@@ -73,7 +91,9 @@ def _options(known: Sequence[str], facts: int, conclusion: str) -> list[Premises
     return sorted(sets, key=fit, reverse=True)[:TRIES]
 
 
-def _best(options: Sequence[tuple[Premises, StepVerdict]]) -> Premises:
-    """Less its idle premises, since it was we who chose them. If none passes, the best fit shows the gap."""
-    premises, verdict = max(options, key=lambda option: option[1].p_valid * option[1].follows)
-    return tuple(premise for position, premise in enumerate(premises) if position not in verdict.idle)
+def _best(search: Search, verdicts: Mapping[Inference, StepVerdict]) -> tuple[Step, bool]:
+    """The step, and whether it follows. If none does, the best fit shows the gap."""
+    premises, step = max(search.items(), key=lambda one: verdicts[one[1]].p_valid * verdicts[one[1]].follows)
+    # It was we who chose the premises, so an idle one is no fault of the chain's.
+    needed = (premise for position, premise in enumerate(premises) if position not in verdicts[step].idle)
+    return Step(tuple(needed), step.conclusion), verdicts[step].follows

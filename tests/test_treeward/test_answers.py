@@ -101,6 +101,10 @@ def test_the_supported_choice_is_picked(tmp_path, capsys):
     [
         (["The pipe is frozen.", "So the pipe cracks.", "Therefore, water escapes."], None),
         (["1. The pipe cracks."], None),
+        (["We know that the pipe is frozen.", "Since the pipe is frozen, the pipe cracks."], None),
+        (["The pipe is frozen, so the pipe cracks.", "Water escapes, because the pipe cracks."], None),
+        (["Since the drain overflows, the pipe cracks."], 0),
+        (["The pipe cracks.", "The pipe cracks, so the cellar floods."], 1),
         (["The pipe cracks.", "The drain overflows.", "Water escapes."], 1),
         (["If water escapes, the cellar floods.", "The pipe cracks."], 0),
     ],

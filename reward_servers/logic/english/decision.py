@@ -9,6 +9,7 @@ from entailment.formal.solver import Theory, theory
 from reward_servers.logic.english.argument import Argument
 from reward_servers.logic.english.doubts import is_in_doubt
 from reward_servers.logic.english.leniency import may_follow
+from reward_servers.logic.english.limits import unmet_limit
 from reward_servers.logic.english.reasons import missing
 from reward_servers.logic.english.reservations import without_reservation
 from reward_servers.logic.english.scales import mixes_calendars
@@ -23,7 +24,7 @@ class Outcome(StrEnum):
     CONTRADICTORY = auto()
     """They cannot all be true."""
     FALLACY = auto()
-    """Every sentence was read in full, and the conclusion does not follow."""
+    """The conclusion does not follow, even on a generous reading."""
     OPEN = auto()
     """Loose wording or knowledge of the world may bridge the gap."""
 
@@ -52,6 +53,9 @@ def decide(premises: Sequence[str], conclusion: str) -> Decision:
     reason = missing(argument) if outcome is Outcome.FALLACY else _REASONS[outcome]
     if outcome is Outcome.OPEN and (reservation := _ignored_reservation(argument, conclusion)):
         outcome, reason = Outcome.FALLACY, f'The step passes over "{reservation}" in a premise.'
+    *stated, concluded = (reading.words for reading in argument.readings)
+    if outcome is Outcome.OPEN and (unmet := unmet_limit(stated, concluded)):
+        outcome, reason = Outcome.FALLACY, unmet
     readings = sorted(zip((*order, len(order)), (each.text for each in argument.readings), strict=True))
     return Decision(
         outcome, tuple(sorted(order[number] for number in used)), tuple(text for _, text in readings), reason

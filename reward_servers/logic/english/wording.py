@@ -42,7 +42,7 @@ def conjugated(verb: Verb, plural: bool, negated: bool) -> Words:
 
 
 class Style:
-    """Capitals and signs as the sources have them, and the first letter and the final stop as the model has them."""
+    """Capitals and signs as in the sources, and the first letter and the final stop as in the model."""
 
     def __init__(self, sources: Sequence[str], model: str) -> None:
         self._spellings = {"A": "a"} if model.islower() else {"i": "I"}
