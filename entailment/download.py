@@ -12,12 +12,15 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from entailment.errors import TreewardError
+from entailment.settings import require_local
 
 TIMEOUT_SECONDS = 30
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("TREEWARD_CACHE") or user_cache_path("treeward"))
+    folder = os.environ.get("TREEWARD_CACHE") or user_cache_path("treeward")
+    require_local(folder, "TREEWARD_CACHE")
+    return Path(folder)
 
 
 def git_blob_sha1(content: bytes) -> str:

@@ -14,7 +14,8 @@ CERTAIN = re.compile(
             | \(?(?:[a-zA-Z]|[ivx]{{2,5}}|[IVX]{{2,5}})\) | (?:[ivx]{{2,5}}|[IVX]{{2,5}})\.
             | (?:[a-z]\.|1\.1)(?=\s+[A-Z][a-z ])
             | (?:[a-zA-Z]\.|1\.1)(?=\s+(?i:an?|the|every|all)\s)
-            | {NAMED}\s?\#?\d{{1,6}}(?:[.:)]|\s[-–—]) | \(?[FPRS]\d{{1,6}}[:)] | (?i:facts?|premises?):
+            | {NAMED}(?:\s?\#?\d{{1,6}}(?:[.:)]|\s[-–—])|\s[A-Z]:)
+            | \(?[FPRS]\d{{1,6}}[:)] | (?i:facts?|premises?):
         )\s
     )""",
     re.VERBOSE,

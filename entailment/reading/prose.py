@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
+from entailment.reading.leads import is_label
 from entailment.reading.markdown import Numbered, blocks, without_inline_markup
 from entailment.reading.markers import marker_ends
 from entailment.reading.splitting import split_sentences
 from entailment.reading.tables import SENTENCES, select
 from entailment.reading.wrapping import (
-    ANNOUNCES,
     NEVER_LAST,
     SELDOM_LAST,
     STOP,
@@ -27,7 +28,7 @@ def sentences_in(text: str, name: str, *, is_markdown: bool) -> list[Numbered]:
     parsed = list(blocks(text))
     written = [[(number, line) for number, line in block.lines if line.strip()] for block in parsed]
     ends = iter(_marker_ends([line for lines in written for line in lines]))
-    paragraphs = [[_line(number, line, next(ends)) for number, line in lines] for lines in written]
+    paragraphs = [[_line(*line, next(ends), index) for line in lines] for index, lines in enumerate(written)]
     found: list[Numbered] = []
     section: list[Line] = []
     for index, (block, lines) in enumerate(zip(parsed, paragraphs, strict=True)):
@@ -57,9 +58,9 @@ def _marker_ends(lines: Sequence[Numbered]) -> list[int]:
     return ends
 
 
-def _line(number: int, written: str, marker_end: int) -> Line:
+def _line(number: int, written: str, marker_end: int, paragraph: int) -> Line:
     text, indent = written[marker_end:].strip(), len(written) - len(written.lstrip())
-    return Line(number, text or written.strip(), indent, len(written.rstrip()), bool(marker_end))
+    return Line(number, text or written.strip(), indent, len(written.rstrip()), bool(marker_end), paragraph)
 
 
 def _items(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
@@ -88,11 +89,11 @@ def _is_title(lines: Sequence[Line], after: Sequence[Sequence[Line]], is_first: 
         return False
     is_list = len(below) > 1 and below[0].is_item
     is_text = is_first and len(after[0]) > 1 and bool(STOP.search(after[0][-1].text))
-    return (is_list or is_text) and not VERB.search(title)
+    return (is_list or is_text) and not VERB.search(title) and is_label(title)
 
 
 def _sentences(lines: Sequence[Line], is_markdown: bool) -> Iterator[Numbered]:
-    """A line that introduces others is no sentence. If they finish it, it is put in front of each."""
+    """A line that introduces others is no sentence. Unless it is a mere label, it is put in front of each."""
     leads: list[tuple[str, int]] = []
     for index, line in enumerate(lines):
         text = without_inline_markup(line.text) if is_markdown else line.text
@@ -100,9 +101,8 @@ def _sentences(lines: Sequence[Line], is_markdown: bool) -> Iterator[Numbered]:
             leads.pop()
         sentences = [f"{leads[-1][0]} {one}" if leads else one for one in split_sentences(text)]
         if index + 1 < len(lines) and _introduces(sentences[-1], line, lines[index + 1]):
-            lead = sentences.pop().removesuffix(":").rstrip()
-            if _is_unfinished(lead, lines[index + 1]):
-                leads.append((lead, _end_of_scope(lines, index)))
+            if not is_label(lead := sentences.pop()):
+                leads.append((_as_opening(lead, lines[index + 1]), _end_of_scope(lines, index)))
         elif text.endswith(":") or (not index and SENTENCES.names(text)):
             sentences.pop()
         for sentence in sentences:
@@ -110,11 +110,14 @@ def _sentences(lines: Sequence[Line], is_markdown: bool) -> Iterator[Numbered]:
 
 
 def _end_of_scope(lines: Sequence[Line], index: int) -> int:
-    """The index after the list, or else the one line, that the line at `index` introduces."""
+    """The index after the list, or else the paragraph, that the line at `index` introduces."""
     lead, end = lines[index], index + 1
     while end < len(lines) and (lines[end].indent > lead.indent or lines[end].is_item > lead.is_item):
         end += 1
-    return max(end, index + 2)
+    if end == index + 1:
+        rest = takewhile(lambda line: line.paragraph == lines[index + 1].paragraph, lines[index + 2 :])
+        return index + 2 + len(list(takewhile(lambda line: not line.text.endswith(":"), rest)))
+    return end
 
 
 def _introduces(sentence: str, line: Line, following: Line) -> bool:
@@ -122,7 +125,9 @@ def _introduces(sentence: str, line: Line, following: Line) -> bool:
     return sentence.endswith(":") or (is_above_list and last_word(sentence) in NEVER_LAST)
 
 
-def _is_unfinished(lead: str, following: Line) -> bool:
-    last = last_word(lead)
-    is_open = last in NEVER_LAST or (last in SELDOM_LAST and following.text[0].islower())
-    return is_open and not ANNOUNCES.search(lead)
+def _as_opening(lead: str, following: Line) -> str:
+    """Without its colon, where what follows finishes it."""
+    words = lead.removesuffix(":").rstrip()
+    last, is_fragment = last_word(words), " " not in following.text
+    is_open = last in NEVER_LAST or (following.text[0].islower() and (last in SELDOM_LAST or is_fragment))
+    return words if is_open else f"{words}," if words.lower().startswith(("if ", "when ")) else lead

@@ -10,6 +10,8 @@ LOWER_CASE_START = re.compile(
     r"(?<=[a-z]{2}[.!?] )(?<!\d [a-z]{2}\. )(?<!\d [a-z]{3}\. )(?!(?:is|are|has|of|and|or)\b)[a-z]"
 )
 """A letter that would be a capital, had the text any. A number's unit ("5 ft. high") is no stop."""
+LETTERED = re.compile(r"(?i:\b(?:vitamin|type|plan|group|class|option|grade|hepatitis)) [A-Z]\.(?= [A-Z])")
+"""A letter that the splitter would take for an initial."""
 
 
 def split_sentences(text: str) -> list[str]:
@@ -18,7 +20,7 @@ def split_sentences(text: str) -> list[str]:
     # The splitter goes by capitals, so it is shown some where punctuated text has none.
     is_caseless = text.islower() and text.endswith((".", "!", "?"))
     shown = LOWER_CASE_START.sub(lambda letter: letter[0].upper(), text) if is_caseless else text
-    cuts = sorted({0, *_splitter().detect(shown), len(text)})
+    cuts = sorted({0, *_splitter().detect(shown), *(one.end() for one in LETTERED.finditer(text)), len(text)})
     return [sentence for start, end in pairwise(cuts) if (sentence := text[start:end].strip())]
 
 

@@ -15,7 +15,9 @@ DECLARATION = re.compile(r'\s*"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 ROW_ID = re.compile(r"\s*(?:[(\[]?(?:[A-Za-z_#-]{0,8}\d+(?:\.\d+)*|[A-Za-z](?=[.)]))[.:)\]]?|[-*•])\s*")
 PROSE = re.compile(r"(?:\S+\s+){5}\S|\S\s+\S+\s*[.!]\s*$|\b(?:is|are|were|has|have|can|and)\s+\w")
 """What a sentence has, and a heading has not."""
-LABEL = re.compile(r"(?i)(?:\w+ )?(?:premise|conclusion|hypothesis|sentence|statement|text)s?(?: \S*[^\s.])?")
+LABEL = re.compile(
+    r"(?i)(?:\w+ )?(?:premise|conclusion|hypothesis|sentence|statement|text|claim|evidence)s?(?: \S*[^\s.])?"
+)
 HEADER_ROWS = 12
 """A header is looked for this far down, below any title."""
 
@@ -60,7 +62,10 @@ def read_table(text: str, columns: Columns, name: str, delimiters: str = DELIMIT
         delimiter, text = declared[1], "\n" * declared[0].count("\n") + text[declared.end() :]
     else:
         delimiter = _by_header(text, columns, delimiters) or _by_shape(text, columns, delimiters)
-    return select(_rows(text, delimiter, name), columns, name)
+    rows = select(_rows(text, delimiter, name), columns, name)
+    if rows and delimiter == ",":
+        _check_commas(text.split("\n"), [number for number, _ in rows], columns, name)
+    return rows
 
 
 def is_table(text: str) -> bool:
@@ -86,9 +91,15 @@ def select(rows: Sequence[Row], columns: Columns, name: str) -> list[Row]:
         has_ids = any(_filled(cells) > count for _, cells in rows) and all(
             ROW_ID.fullmatch(cells[0]) or not cells[0].strip() for _, cells in rows
         )
+        # "1,000 people live here" has no id.
+        has_ids = has_ids and not all(re.match(r"\d{3}\b", "".join(cells[1:2])) for _, cells in rows)
         width, wanted = count + has_ids, list(range(has_ids, count + has_ids))
     else:
-        (number, header), rows = rows[at], rows[at + 1 :]
+        above, (number, header), rows = rows[:at], rows[at], rows[at + 1 :]
+        require(
+            _filled(header) > 1 or not any(cells[0].rstrip().endswith(".") for _, cells in above),
+            f"{name}, line {number} looks like a header, but has sentences above it. Move it to the top.",
+        )
         # Tables that were joined end to end repeat their header.
         rows = [
             row for row in rows if row[1] != header and not (len(row[1]) == 1 and columns.is_header(row[1]))
@@ -111,6 +122,16 @@ def select(rows: Sequence[Row], columns: Columns, name: str) -> list[Row]:
 
 def one_line(text: str) -> str:
     return " ".join(line.strip() for line in text.split("\n")) if "\n" in text else text
+
+
+def _check_commas(lines: Sequence[str], numbers: Sequence[int], columns: Columns, name: str) -> None:
+    """Under a header without spaces after its commas, a comma with one stands inside a sentence."""
+    header = next((line for line in reversed(lines[: numbers[0] - 1]) if line.strip(", ")), ", ")
+    for number in numbers if ", " not in header else ():
+        if '"' not in lines[number - 1] and re.search(r"[a-z]{2}, [a-z]", lines[number - 1]):
+            raise InputError(
+                f"{name}, line {number}: a comma seems to stand inside a sentence. {columns.advice}"
+            )
 
 
 def _below_title(rows: Sequence[Row], columns: Columns, name: str) -> Sequence[Row]:

@@ -24,8 +24,6 @@ NEVER_FIRST = _words("of and or than which whose")
 SELDOM_FIRST = _words("that but because unless until except only is are was were has have by with from not")
 OPENERS = _words("The A An Every All Each Some No It This These They There If When")
 """With their capital, these begin a sentence."""
-ANNOUNCES = re.compile(r"\b(?:facts|premises|following|known?|assume|suppose|given)\b", re.IGNORECASE)
-"""A line such as "We know that:" asserts what follows it, which "It is a myth that:" does not."""
 HYPHEN = re.compile(r"[a-z]-$")
 INNER_STOP = re.compile(r"[a-z]{3}[.!?] [A-Z]")
 STOP = re.compile(r"""[.!?;…。]["'”’)\]*_]{0,5}$""")
@@ -44,6 +42,7 @@ class Line(NamedTuple):
     indent: int
     width: int
     is_item: bool
+    paragraph: int
 
 
 def unwrapped(lines: Sequence[Line]) -> list[Line]:
@@ -83,7 +82,8 @@ class _Paragraph:
         self.is_comma_list = len(lines) > 2 and all(line.text.endswith(",") for line in lines[:-1])
         open_ends = [index for index, stopped in enumerate(self.stopped[:-1]) if not stopped]
         is_filled = bool(open_ends) and 4 * sum(map(self._is_full, open_ends)) >= 3 * len(open_ends)
-        self.has_margin = is_filled and (self.width >= MARGIN or len(open_ends) > 2)
+        is_column = len(lines) > 2 and all(line.text[0].isupper() for line in lines)
+        self.has_margin = is_filled and not is_column and (self.width >= MARGIN or len(open_ends) > 2)
 
     def continues(self, index: int, start: Line) -> bool:
         """Whether the line after `index` goes on with the text that began on the line `start`."""
@@ -95,8 +95,7 @@ class _Paragraph:
         if self.stopped[index]:
             return last.endswith(".") and first not in OPENERS and self._is_cut(last, first, loses_capital)
         if last.endswith(":"):
-            is_label = line.text.count(" ") < 3 or ANNOUNCES.search(line.text) or last[:-1] in NEVER_LAST
-            return loses_capital and not is_label and index < self.last_stop
+            return False
         if last.endswith(","):
             return not self.is_comma_list
         if last.lower() in NEVER_LAST or first in NEVER_FIRST:

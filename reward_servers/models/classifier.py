@@ -13,10 +13,10 @@ from modeling.batching import pad
 from modeling.fingerprint import fingerprint
 from modeling.folder import read_model, replacing, write_model
 from modeling.hardware import Hardware
+from modeling.manifest import locate
 from reward_servers.models.deberta import cast_linear_layers, load_classifier
 from reward_servers.models.disentangled import DisentangledEncoder
 
-SHIPPED = Path(__file__).parents[1] / "shipped"
 LORA_TARGETS = ("query_proj", "value_proj", "dense")
 
 
@@ -48,7 +48,7 @@ class Classifier(nn.Module):
     @classmethod
     def load(cls, name: str, hardware: Hardware, token_budget: int = 2048) -> Self:
         """`shipped` or a folder. The adapter is merged into the weights, and so costs nothing."""
-        folder = SHIPPED / cls.kind if name == "shipped" else Path(name)
+        folder = locate(name, cls.kind)
         settings, weights = read_model(folder, cls.kind)
         model = cls(settings["base"], *load_classifier(settings["base"]), hardware, token_budget)
         model.fingerprint = fingerprint(

@@ -61,6 +61,7 @@ def test_a_comma_in_a_sentence_does_not_separate(saved):
     [
         ("If it rains, the street is wet", "expected 2 column"),
         ("Source sentence\tTarget sentence\nIce melts\tIce changes", "looks like a header"),
+        ("Source text\tTarget claim\nIce melts\tIce changes", "looks like a header"),
         ("Satz 1,Satz 2\nIce melts,Ice changes", "looks like a header"),
     ],
 )

@@ -34,6 +34,7 @@ MARKERS = [
         [form.format(n) for n in "123"]
         for form in ("1.{}", "1.{}.", "Fact {}:", "P{}:", "sent{}:", "[{}]", "- {}.")
     ),
+    ["Fact A:", "Fact B:", "Fact C:"],
     ["1.", "1.1", "1.1.1"],
     ["1.1", "1.2", "2.1"],
     ["1.", "   a.", "   b."],
@@ -105,6 +106,17 @@ def test_a_heading_is_no_fact(read, above, marker):
         ("Tom met Dr.\nSmith.\nIce melts.", ["Tom met Dr. Smith.", "Ice melts."]),
         ("- Tom was born in\n  1990. He is tall.", ["Tom was born in 1990.", "He is tall."]),
         ("ice is cold. the wall is 5 ft. high.", ["ice is cold.", "the wall is 5 ft. high."]),
+        ("It is not known that:\n- ice melts", ["It is not known that ice melts"]),
+        ("It is wrong to assume that:\n- ice melts", ["It is wrong to assume that ice melts"]),
+        ("- It is a myth:\n  - ice melts\n- Fish swim", ["It is a myth: ice melts", "Fish swim"]),
+        (
+            "These are false:\nIce burns.\nFish fly.\n\nIce melts.",
+            ["These are false: Ice burns.", "These are false: Fish fly.", "Ice melts."],
+        ),
+        ("If it rains:\n- the street is wet", ["If it rains, the street is wet"]),
+        ("Birds eat:\n- seeds\n- worms", ["Birds eat seeds", "Birds eat worms"]),
+        ("Birds lay eggs\n\n- Ice melts\n- Fish swim", ["Birds lay eggs", "Ice melts", "Fish swim"]),
+        ("Limes have vitamin C. Ice melts.", ["Limes have vitamin C.", "Ice melts."]),
         ("ice melts\nwater boils\n---\nfire is hot", ["ice melts", "water boils", "fire is hot"]),
         ("Ice melts.\nBirds\n=====\nBirds fly.", ["Ice melts.", "Birds fly."]),
         ("```\nice melts\nwater boils\n```", ["ice melts", "water boils"]),
@@ -121,6 +133,7 @@ def test_a_fragment_is_never_a_fact(read, text, facts):
         "Text, sound, pictures\nIce melts, too",
         "Oranges have vitamin C.\nLemons are sour.",
         "ice melts.\nwater boils.",
+        "Birds lay eggs\nKestrels are birds\nGranite is rock\nIce is cold.",
         "Ice melts\nWater boils.\nParis is in France\npH is a scale",
         "this is what ice is made of\nmount st. helens is a volcano\n  snow is white",
         "E. coli is a bacterium.\nC. elegans is a worm.\nD. melanogaster is a fly.\nA. Lincoln was tall.",
@@ -130,6 +143,19 @@ def test_a_fragment_is_never_a_fact(read, text, facts):
 )
 def test_one_sentence_on_each_line_stays_as_it_is(read, text):
     assert read(text) == [line.strip() for line in text.split("\n")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Birds lay eggs.\nFacts\nCats purr.", "line 2 looks like a header"),
+        ("1,000 people live here.\n2,000 cars park here.", "line 1: expected 1 column"),
+        ("fact,source\nIf it rains, the street is wet\nIce is cold,book", "line 2: a comma"),
+    ],
+)
+def test_a_table_that_would_lose_words_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text, "facts.csv")
 
 
 def test_a_markdown_file_loses_its_emphasis_and_links(read):

@@ -1,6 +1,7 @@
 """Which commands are the same run."""
 
 import json
+import re
 import sys
 from dataclasses import asdict
 
@@ -15,7 +16,7 @@ from entailment.errors import InputError
 from entailment.settings import require_local
 from treeward.runs.folder import open_run
 from treeward.runs.identity import CODE
-from treeward.runs.own_code import own_code
+from treeward.runs.own_code import INSTALLATION, SHIPPED, own_code
 from treeward.training.sharing import Shared
 
 OWN = """
@@ -123,8 +124,14 @@ def test_a_users_code_and_what_it_imports_identify_the_run(code, command, sectio
 
 def test_treewards_own_code_and_other_libraries_do_not_count(code):
     __import__("own")
-    names = ["own.Own", "actors.rewards.base.Reward", "json.loads"]
+    names = ["own.Own", "actors.rewards.guarded.Guarded", "json.loads"]
     assert set(own_code(names)) == {"own", "own_late", "own_parts", "own_parts.fees", "own_parts.rates"}
+
+
+def test_a_module_among_treewards_counts_unless_a_preset_names_it():
+    presets = "".join(path.read_text() for path in (INSTALLATION / "configs").rglob("*.yaml"))
+    assert set(re.findall(r"_target_: (\S+)\.\w+", presets)) == SHIPPED
+    assert set(own_code(["actors.rewards.base.Reward"])) == {"actors.rewards.base"}
 
 
 def test_a_run_from_before_code_counted_is_found_and_then_held_to_its_code(code, capsys):

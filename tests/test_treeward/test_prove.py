@@ -32,7 +32,7 @@ def leaves(explanation):
 
 
 def test_the_shipped_models_fit_in_35_megabytes():
-    assert sum(path.stat().st_size for path in SHIPPED.parents[1].glob("*/shipped/**/*.*")) < 35e6
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*.*")) < 35e6
 
 
 def test_a_chain_is_proved_whatever_its_order_spelling_or_repeats(prover):

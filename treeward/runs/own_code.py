@@ -14,13 +14,16 @@ PACKAGES = {
     *("actors", "cluster", "configs", "entailment", "learner", "modeling"),
     *("policy", "retrieval", "reward_servers", "search", "treeward", "verifier"),
 }
+SHIPPED = {"actors.rewards.guarded", "actors.rewards.nldr", "search.nldr", "search.strategies"}
+"""The modules of the rewards and searches that come with Treeward."""
 
 
 def own_code(names: Iterable[str]) -> dict[str, Path]:
     """The modules that define these dotted names, and all that they import from beside them.
 
     The files are parsed and not run, so an import inside a function counts before that function is called.
-    Treeward's own packages are left out, or every upgrade would start a new run.
+    Treeward's own modules are left out, or every upgrade would start a new run. A module that a user has
+    added to its packages counts if it is named here.
     """
     found: dict[str, Path] = {}
     for name in names:
@@ -29,10 +32,13 @@ def own_code(names: Iterable[str]) -> dict[str, Path]:
             # What lies beside an installed package is other people's libraries.
             installed = root.name in ("site-packages", "dist-packages")
             waiting = list(_with_parents(name))
+            named = next((module for module in waiting if _file_of(module, root)), None)
             while waiting:
                 module = waiting.pop()
                 top = module.partition(".")[0]
-                foreign = (installed and top != package) or (root == INSTALLATION and top in PACKAGES)
+                foreign = (installed and top != package) or (
+                    root == INSTALLATION and top in PACKAGES and (module != named or module in SHIPPED)
+                )
                 if not foreign and module not in found and (file := _file_of(module, root)):
                     found[module] = file
                     waiting += [parent for one in _imports(module, file) for parent in _with_parents(one)]

@@ -8,8 +8,9 @@ from entailment.formal.formula import Atom, Term
 from entailment.formal.structure import applications, leaves
 from reward_servers.logic.english.kinship import content, has_related_symbols, stem, stems
 from reward_servers.logic.english.lexicon import is_known
+from reward_servers.logic.english.limits import compares
 from reward_servers.logic.english.reading import Reading
-from reward_servers.logic.english.symbols import PERSON, Name, Predicate, Role
+from reward_servers.logic.english.symbols import PERSON, Name, Predicate, Range, Role
 from reward_servers.logic.english.tenses import tenseless
 from reward_servers.logic.english.vocabulary import GIVEN_NAMES, SUBJECT_PRONOUNS
 from reward_servers.logic.words import word_set
@@ -30,6 +31,7 @@ def is_in_doubt(premises: Sequence[Reading], conclusion: Reading) -> bool:
     return (
         any(reading.is_loose for reading in readings)
         or _has_unread_words(readings)
+        or _has_unread_comparison(readings)
         or _brings_new_words(premises, conclusion)
         or _may_bridge(premises)
         or _may_substitute(premises, conclusion)
@@ -44,6 +46,16 @@ def _has_unread_words(readings: Sequence[Reading]) -> bool:
     uses = Counter(name for reading in readings for name in set(map(tenseless, reading.predicates)))
     return any(
         name.loose and uses[tenseless(name)] < 2
+        for reading in readings
+        for name in reading.predicates.values()
+    )
+
+
+def _has_unread_comparison(readings: Sequence[Reading]) -> bool:
+    """As in "exceeds the limit", where other sentences give the two numbers."""
+    numbers = sum(isinstance(word, Range) for reading in readings for word in reading.words)
+    return numbers > 1 and any(
+        name.role is Role.PROPERTY and compares((name.verb.lemma, *name.key))
         for reading in readings
         for name in reading.predicates.values()
     )

@@ -52,6 +52,12 @@ def unmet_limit(premises: Sequence[Words], conclusion: Words) -> str | None:
     return None
 
 
+def compares(words: Sequence[str]) -> bool:
+    return any(
+        phrase_at(tuple(words), at, table)[0] for at in range(len(words)) for table in _PHRASES.values()
+    )
+
+
 def _value(amount: Range) -> Fraction | None:
     (sign, value), *others = amount.bounds
     return value if sign == "=" and not others else None
