@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 
 from entailment.inference import Inference, from_leaves
 from entailment.state import State
-from entailment.tree import Step, Tree
+from entailment.tree import Step, Tree, wording
 from modeling.lexicon import stems
 from policy.model import Policy
 from reward_servers.roles import Models
 from search.branch import Branch, Move
 from search.writing import ConclusionWriter
-from verifier.step import judge_steps
+from verifier.step import SEARCH_THRESHOLD, judge_steps
 from verifier.tree import JudgedTree, judge_trees
 
 MOST_PREMISES = 6
 """Of a step that merging makes. The verifier has learned from none larger."""
 ALTERNATIVES = 3
 """Actions that are tried in each state, when the tree is built again."""
-FLOOR = 0.2
+FLOOR = 0.5
 """The least probability that a tree's leaves give its hypothesis at once. Each of several loose steps may
 pass while their errors add up, and a search finds such chains."""
 
@@ -46,11 +46,11 @@ class Repair:
         found: list[JudgedTree | None] = [None] * len(starts)
         current, seen = dict(enumerate(judged)), {(number, one.tree) for number, one in enumerate(judged)}
         while current:
-            holding = {number: one for number, one in current.items() if one.holds}
+            holding = {n: one for n, one in current.items() if one.holds and _copy(one.tree) is None}
             wholes = judge_steps(self.models, [from_leaves(one.tree) for one in holding.values()])
             for (number, one), whole in zip(holding.items(), wholes, strict=True):
                 found[number] = one if whole.p_valid >= FLOOR or one.confidence == 1 else None
-            changed = {n: _changed(one, starts[n]) for n, one in current.items() if not one.holds}
+            changed = {n: _changed(one, starts[n]) for n, one in current.items() if n not in holding}
             new = {n: tree for n, tree in changed.items() if tree and (n, tree) not in seen}
             seen.update(new.items())
             current = dict(zip(new, judge_trees(self.models, list(new.values())), strict=True))
@@ -66,7 +66,7 @@ class Repair:
             ]
             texts = write([(Branch(states[number]), Move.of(action)) for number, action in tried])
             children = [states[n].after(action, text) for (n, action), text in zip(tried, texts, strict=True)]
-            verdicts = judge_steps(self.models, list(map(_last_step, children)))
+            verdicts = judge_steps(self.models, list(map(_last_step, children)), SEARCH_THRESHOLD)
             ranked = sorted(zip(tried, children, verdicts, strict=True), key=lambda one: not one[2].holds)
             for (number, _), child, _ in reversed(ranked):
                 states[number] = child
@@ -84,7 +84,9 @@ def _last_step(state: State) -> Inference:
 
 def _changed(judged: JudgedTree, start: State) -> Tree | None:
     """An idle premise is dropped, and a refused step hands its premises to the step that used it."""
-    tree, index = judged.tree, judged.first_bad or 0
+    tree, index = judged.tree, judged.first_bad
+    if index is None:
+        return _merged(tree, _copy(tree) or 0)
     step, verdict, count = tree.steps[index], judged.steps[index], len(tree.facts)
     if verdict.follows:
         kept = tuple(premise for n, premise in enumerate(step.premises) if n not in verdict.idle)
@@ -94,6 +96,17 @@ def _changed(judged: JudgedTree, start: State) -> Tree | None:
     if step.premises[-1] >= count:
         return _merged(tree, step.premises[-1])
     return _completed(tree)
+
+
+def _copy(tree: Tree) -> int | None:
+    """A conclusion that can go, because it repeats its step's one premise, or the next step repeats it."""
+    count = len(tree.facts)
+    for sentence, step in enumerate(tree.steps, count):
+        if len(step.premises) == 1 and wording(tree.sentences[step.premises[0]]) == wording(step.conclusion):
+            if sentence < len(tree.sentences) - 1:
+                return sentence
+            return step.premises[0] if step.premises[0] >= count else None
+    return None
 
 
 def _merged(tree: Tree, sentence: int) -> Tree | None:

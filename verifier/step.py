@@ -7,6 +7,8 @@ from entailment.inference import Inference
 from reward_servers.roles import Models, Role
 
 THRESHOLD = 0.5
+SEARCH_THRESHOLD = 0.94
+"""For a step that a search has found. It tries many, and so comes upon those that pass by chance."""
 
 
 class StepVerdict(NamedTuple):
@@ -15,10 +17,11 @@ class StepVerdict(NamedTuple):
     p_contradicted: float = 0.0
     idle: tuple[int, ...] = ()
     """The positions of premises without which the conclusion follows all the same."""
+    threshold: float = THRESHOLD
 
     @property
     def follows(self) -> bool:
-        return self.p_valid >= THRESHOLD
+        return self.p_valid >= self.threshold
 
     @property
     def holds(self) -> bool:
@@ -31,12 +34,14 @@ class StepVerdict(NamedTuple):
         return "valid" if self.follows else "invalid" if self.p_contradicted >= THRESHOLD else "unknown"
 
 
-def judge_steps(models: Models, steps: Sequence[Inference]) -> list[StepVerdict]:
+def judge_steps(
+    models: Models, steps: Sequence[Inference], threshold: float = THRESHOLD
+) -> list[StepVerdict]:
     """A premise that looks idle counts as such only if the step still follows without it."""
-    verdicts = dict(zip(steps, _first_answers(models, steps), strict=True))
+    verdicts = dict(zip(steps, _first_answers(models, steps, threshold), strict=True))
     doubted = [step for step, verdict in verdicts.items() if verdict.idle]
     shorter = [without(step, verdicts[step].idle) for step in doubted]
-    for step, verdict in zip(doubted, _first_answers(models, shorter), strict=True):
+    for step, verdict in zip(doubted, _first_answers(models, shorter, threshold), strict=True):
         if not verdict.follows:
             verdicts[step] = verdicts[step]._replace(idle=())
     return [verdicts[step] for step in steps]
@@ -46,12 +51,12 @@ def without(step: Inference, positions: Sequence[int]) -> Inference:
     return step._replace(premises=tuple(one for n, one in enumerate(step.premises) if n not in positions))
 
 
-def _first_answers(models: Models, steps: Sequence[Inference]) -> list[StepVerdict]:
+def _first_answers(models: Models, steps: Sequence[Inference], threshold: float) -> list[StepVerdict]:
     verdicts = []
     for valid, contradicted, *idling in models.ask(
         Role.VERIFIER, [(*one.premises, one.conclusion) for one in steps]
     ):
         idle = tuple(number for number, p in enumerate(idling) if p >= THRESHOLD)
-        matters = valid >= THRESHOLD and len(idle) < len(idling)
-        verdicts.append(StepVerdict(valid, contradicted, idle if matters else ()))
+        matters = valid >= threshold and len(idle) < len(idling)
+        verdicts.append(StepVerdict(valid, contradicted, idle if matters else (), threshold))
     return verdicts

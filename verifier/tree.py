@@ -6,7 +6,7 @@ from typing import NamedTuple
 from entailment.inference import inferences_of
 from entailment.tree import Tree
 from reward_servers.roles import Models
-from verifier.step import StepVerdict, judge_steps
+from verifier.step import SEARCH_THRESHOLD, StepVerdict, judge_steps
 
 
 class JudgedTree(NamedTuple):
@@ -28,5 +28,7 @@ class JudgedTree(NamedTuple):
 
 
 def judge_trees(models: Models, trees: Sequence[Tree]) -> list[JudgedTree]:
-    verdicts = iter(judge_steps(models, [step for tree in trees for step in inferences_of(tree)]))
+    """For trees that a search has found."""
+    steps = [step for tree in trees for step in inferences_of(tree)]
+    verdicts = iter(judge_steps(models, steps, SEARCH_THRESHOLD))
     return [JudgedTree(tree, tuple(next(verdicts) for _ in tree.steps)) for tree in trees]

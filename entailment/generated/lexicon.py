@@ -77,8 +77,8 @@ class Lexicon:
                 return more | {f"converse_{role}": text for role, text in less.items()}
             case "amount":
                 phrase, unit, largest = self._draw(field["amounts"]).split("/")
-                less = "fewer" if phrase in ("have", "own", "did sell", "did win", "yield") else "less"
-                return words.verb(phrase) | {"unit": unit, "largest": largest, "less": less}
+                smaller = "fewer" if phrase in ("have", "own", "did sell", "did win", "yield") else "less"
+                return words.verb(phrase) | {"unit": unit, "largest": largest, "less": smaller}
             case sort:
                 return words.verb(self._draw(field[f"{sort}s"], sort))
 
@@ -96,8 +96,9 @@ class Lexicon:
         return (words.noun if part_of_speech == "noun" else words.verb)(text, coined=coined)
 
     def _coin(self, part_of_speech: str) -> str:
-        related = self._style == "alike" and self._family and self._family[0] == part_of_speech
-        text = words.coin(part_of_speech, self._split, self._rng, self._family[1] if related else "")
+        kind, model = self._family or ("", "")
+        related = self._style == "alike" and kind == part_of_speech
+        text = words.coin(part_of_speech, self._split, self._rng, model if related else "")
         while text in self._taken:
             text = words.coin(part_of_speech, self._split, self._rng)
         self._taken.add(text)

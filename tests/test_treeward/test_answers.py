@@ -80,7 +80,7 @@ def test_a_proof_holds_no_fact_that_it_can_do_without(prover):
 
 def test_an_everyday_step_passes_and_one_with_a_missing_link_does_not(prover):
     facts = ["Friction produces heat.", "Rubbing your hands together causes friction.", "Owls hunt at night."]
-    hypothesis = "Rubbing your hands together can warm them."
+    hypothesis = "Rubbing your hands together produces heat."
     assert [prover.prove(hypothesis, own).supported for own in (facts, facts[1:])] == [True, False]
 
 

@@ -22,7 +22,7 @@ from verifier.step import judge_steps
 CONFIG = ModelsConfig(precision="fp32")
 LOOSE = Inference(
     ("Friction produces heat.", "Rubbing your hands together causes friction."),
-    "Rubbing your hands together can warm them.",
+    "Rubbing your hands together produces heat.",
 )
 STEPS = [
     LOOSE,

@@ -47,6 +47,11 @@ def test_a_premise_is_idle_only_if_the_step_follows_without_it(without, idle):
     assert (verdict.follows, verdict.idle, verdict.holds) == (True, idle, not idle)
 
 
+def test_a_step_that_a_search_found_must_be_surer_than_a_given_one():
+    models, tree = Scripted({("a", "b"): [0.6, 0.0, 0.0]}), Tree(("a",), (Step((0,), "b"),))
+    assert judge_steps(models, [Inference(("a",), "b")])[0].holds and not judge_trees(models, [tree])[0].holds
+
+
 def test_a_tree_needs_every_step_and_every_premise():
     facts = ("p", "q", "r")
     sound, broken, padded = judge_trees(
@@ -67,9 +72,14 @@ def test_repair_merges_a_garbled_step_drops_an_idle_fact_and_adds_a_missing_one(
     assert mended(Tree(("p", "x"), (Step((0, 1), "p"),)), exhaustive=True) is None
 
 
+def test_repair_leaves_no_step_that_copies_its_premise():
+    steps = (Step((0,), "p"), Step((1, 2), "p q"), Step((3,), "p q"))
+    assert mended(Tree(("p", "q"), steps)).tree.steps == (Step((0, 1), "p q"),)
+
+
 def test_steps_that_pass_one_by_one_do_not_add_up_to_what_the_leaves_cannot_give():
     tree = Tree(("a", "b", "c"), (Step((0, 1), "d"), Step((2, 3), "h")))
-    steps = {("a", "b", "d"): [0.7, 0, 0, 0], ("c", "d", "h"): [0.7, 0, 0, 0]}
+    steps = {("a", "b", "d"): [0.95, 0, 0, 0], ("c", "d", "h"): [0.95, 0, 0, 0]}
     assert mended(tree, Scripted(steps | {("a", "b", "c", "h"): [0.9, 0, 0, 0, 0]})).tree == tree
     assert mended(tree, Scripted(steps | {("a", "b", "c", "h"): [0.01, 0, 0, 0, 0]})) is None
 

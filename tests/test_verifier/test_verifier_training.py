@@ -16,7 +16,7 @@ from treeward.cli import main
 from treeward.runs.log import read_log
 from verifier.training.attempts import labelled_steps
 from verifier.training.example import Example
-from verifier.training.objective import VerifierFit, calibrate, mistakes
+from verifier.training.objective import PRIOR_ODDS, VerifierFit, calibrate, mistakes
 from verifier.training.sources import Sources
 
 FP32 = Hardware.choose("cpu", "fp32")
@@ -64,7 +64,8 @@ def test_each_term_of_the_loss_moves_its_answer(base):
     wrong = Example(STEP, 0.0)
     assert mistakes(model, [*examples, wrong], 1) == [wrong]
     calibrate(model, [Example(STEP, 0.7), Example(other, 0.3)])
-    assert [answer[0] for answer in model([STEP, other])] == pytest.approx([0.7, 0.3], abs=0.02)
+    odds = [valid / (1 - valid) / PRIOR_ODDS for valid, *_ in model([STEP, other])]
+    assert odds == pytest.approx([7 / 3, 3 / 7], rel=0.05)
 
 
 def test_the_command_fits_hardens_and_writes_a_folder_that_check_takes(base, toy, tmp_path, capsys):

@@ -77,8 +77,7 @@ def _steps(args: argparse.Namespace) -> list[Inference]:
         require(
             args.rest, "Give premises and a conclusion, each in quotes, or --pairs FILE, or --steps FILE."
         )
-        *premises, conclusion = args.first, *args.rest
-        return [_checked("The command line", premises, conclusion)]
+        return [_checked("The command line", [args.first, *args.rest[:-1]], args.rest[-1])]
     require(args.first is None, "Give either sentences or a file, not both.")
     if args.steps:
         return [step for step, _ in read_steps(args.steps)]

@@ -9,7 +9,7 @@ from typing import Any
 from entailment.notation import WrittenStep, write_proof
 from entailment.outline import Node, outline
 from treeward.console import printable
-from verifier.step import StepVerdict
+from verifier.step import THRESHOLD, StepVerdict
 
 
 class Answer(StrEnum):
@@ -183,6 +183,8 @@ def fault_of(step: WrittenStep, verdict: StepVerdict, texts: Mapping[str, str]) 
     if verdict.idle:
         idle = " or ".join(f'"{printable(texts[step.premises[position]])}"' for position in verdict.idle)
         return f"It does not need {idle}"
+    if verdict.p_valid >= THRESHOLD:
+        return "It is too doubtful for a proof."
     return f"Its premises {'contradict' if verdict.name == 'invalid' else 'do not give'} its conclusion."
 
 

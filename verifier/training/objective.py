@@ -17,6 +17,8 @@ from verifier.training.example import Example
 SIDE_WEIGHT = 0.3
 """Of the losses for contradiction and for idle premises, beside that for validity."""
 SMOOTHING = 0.01
+PRIOR_ODDS = 3
+"""That a step is valid, before it is read. People's steps mostly are, loose as they may look."""
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,15 @@ def mistakes(model: EntailmentModel, examples: Sequence[Example], count: int) ->
 
 @torch.no_grad()
 def calibrate(model: EntailmentModel, held_out: Sequence[Example]) -> None:
-    """Platt scaling, on examples of which half are valid."""
+    """Platt scaling, on examples of which half are valid, and then a shift to the prior."""
     logits, labels = np.array(validity_logits(model, held_out)), np.array([one.valid for one in held_out])
 
     def loss(calibration: np.ndarray) -> float:
         scaled = logits * np.exp(calibration[0]) + calibration[1]
         return float(np.mean(np.logaddexp(0, scaled) - labels * scaled))
 
-    model.calibration.copy_(torch.from_numpy(minimize(loss, np.zeros(2), bounds=[(-3, 3), (-10, 10)]).x))
+    scale, shift = minimize(loss, np.zeros(2), bounds=[(-3, 3), (-10, 10)]).x
+    model.calibration.copy_(torch.tensor([scale, shift + np.log(PRIOR_ODDS)]))
 
 
 def _where_known(logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:

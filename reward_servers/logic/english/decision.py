@@ -8,10 +8,11 @@ from entailment.formal.formula import Atom, Exists, Not
 from entailment.formal.solver import Theory, theory
 from reward_servers.logic.english.argument import Argument
 from reward_servers.logic.english.doubts import is_in_doubt
+from reward_servers.logic.english.false_chains import falsely_chained
 from reward_servers.logic.english.leniency import may_follow
 from reward_servers.logic.english.limits import unmet_limit
 from reward_servers.logic.english.reasons import missing
-from reward_servers.logic.english.reservations import without_reservation
+from reward_servers.logic.english.reservations import lifted_from_doubt, without_reservation
 from reward_servers.logic.english.scales import mixes_calendars
 from reward_servers.logic.english.symbols import Range
 
@@ -51,11 +52,8 @@ def decide(premises: Sequence[str], conclusion: str) -> Decision:
     argument = Argument([premises[number] for number in order], conclusion)
     outcome, used = _outcome(argument)
     reason = missing(argument) if outcome is Outcome.FALLACY else _REASONS[outcome]
-    if outcome is Outcome.OPEN and (reservation := _ignored_reservation(argument, conclusion)):
-        outcome, reason = Outcome.FALLACY, f'The step passes over "{reservation}" in a premise.'
-    *stated, concluded = (reading.words for reading in argument.readings)
-    if outcome is Outcome.OPEN and (unmet := unmet_limit(stated, concluded)):
-        outcome, reason = Outcome.FALLACY, unmet
+    if outcome is Outcome.OPEN and (fault := _plain_fault(argument, conclusion)):
+        outcome, reason = Outcome.FALLACY, fault
     readings = sorted(zip((*order, len(order)), (each.text for each in argument.readings), strict=True))
     return Decision(
         outcome, tuple(sorted(order[number] for number in used)), tuple(text for _, text in readings), reason
@@ -65,6 +63,16 @@ def decide(premises: Sequence[str], conclusion: str) -> Decision:
 def canonical_order(sentences: Sequence[str]) -> list[int]:
     """Where there are several proofs, the one that is found must not depend on the order given."""
     return sorted(range(len(sentences)), key=sentences.__getitem__)
+
+
+def _plain_fault(argument: Argument, conclusion: str) -> str | None:
+    """One that the words show though the formulas leave the step open, and that a model tends to miss."""
+    *stated, concluded = (reading.words for reading in argument.readings)
+    if reservation := _ignored_reservation(argument, conclusion) or lifted_from_doubt(stated, concluded):
+        return f'The step passes over "{reservation}" in a premise.'
+    if verb := falsely_chained(stated, concluded):
+        return f'"{verb.capitalize()}" does not carry over from one link to the next.'
+    return unmet_limit(stated, concluded)
 
 
 def _ignored_reservation(argument: Argument, conclusion: str) -> str | None:

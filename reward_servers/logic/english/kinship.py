@@ -7,9 +7,10 @@ from itertools import combinations
 
 from entailment.formal.formula import Atom
 from entailment.formal.structure import leaves
+from entailment.negations import NEAR_NEGATIONS, NEGATIONS
 from reward_servers.logic.english.lexicon import is_known, lemmas
 from reward_servers.logic.english.reading import Reading
-from reward_servers.logic.english.symbols import PERSON, SLOT, Name, Predicate, Role
+from reward_servers.logic.english.symbols import PERSON, SLOT, Name, Predicate, Range, Role, Words
 from reward_servers.logic.english.tenses import tenseless
 from reward_servers.logic.english.vocabulary import GRAMMAR
 from reward_servers.logic.words import word_set
@@ -114,3 +115,16 @@ def stem(word: str) -> str:
     if parts := lemmas(word):
         return next(parts[part][0] for part in ("VERB", "NOUN", *parts) if part in parts)
     return re.sub(r"(?<=...)(?:e?s|e?d|e|ing)$", "", re.sub(r"(?<=[aiu]s)es$", "", word))
+
+
+def content_stems(words: Words) -> set[str]:
+    """Of a whole sentence, without its grammar and its numbers."""
+    return {
+        stem(word)
+        for word in words
+        if word[0].isalpha() and word not in GRAMMAR and not isinstance(word, Range)
+    }
+
+
+def negations(words: Words) -> int:
+    return sum(word in NEGATIONS or word in NEAR_NEGATIONS for word in words)

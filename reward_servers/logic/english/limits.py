@@ -7,11 +7,9 @@ import operator
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from entailment.negations import NEAR_NEGATIONS, NEGATIONS
-from modeling.lexicon import stems
 from reward_servers.logic.english.amounts import phrase_at, phrases
+from reward_servers.logic.english.kinship import content_stems, negations
 from reward_servers.logic.english.symbols import Operator, Range, Words
-from reward_servers.logic.english.vocabulary import GRAMMAR
 from reward_servers.logic.words import word_set
 
 _TESTS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
@@ -70,28 +68,20 @@ def _are_comparable(one: Range, other: Range) -> bool:
 
 def _comparisons(rule: Words, fact: Words, source: Words, is_time: bool) -> Iterator[tuple[Operator, str]]:
     """Where the rule sets what `fact` speaks of against what `source` speaks of."""
-    own, theirs = _content(fact) - _content(source), _content(source) - _content(fact)
+    own, theirs = content_stems(fact) - content_stems(source), content_stems(source) - content_stems(fact)
     for at in range(len(rule) if rule not in (fact, source) else 0):
         sign, end = phrase_at(rule, at, _PHRASES[is_time])
-        before, after = _content(rule[:at]), _content(rule[end : end + REFERENCE_WORDS])
+        before, after = content_stems(rule[:at]), content_stems(rule[end : end + REFERENCE_WORDS])
         if sign and after & theirs and not after & own and not before & theirs:
             yield sign, " ".join(rule[at:end]) if "exceed" not in rule[at] else "above"
 
 
 def _repeats(conclusion: Words, rule: Words, premises: Sequence[Words]) -> bool:
     """Whether the conclusion says what the rule says of the cases within its limit, and nothing else."""
-    if _OTHER_CASES.intersection(rule) or _negations(conclusion) != _negations(rule):
+    if _OTHER_CASES.intersection(rule) or negations(conclusion) != negations(rule):
         return False
     if rule is conclusion:
-        return not _negations(rule)
-    others = set().union(*(_content(premise) for premise in premises if premise is not rule))
-    drawn = _content(conclusion) - others
-    return bool(drawn) and drawn <= _content(rule)
-
-
-def _negations(words: Words) -> int:
-    return sum(word in NEGATIONS or word in NEAR_NEGATIONS for word in words)
-
-
-def _content(words: Words) -> set[str]:
-    return set(stems(" ".join(word for word in words if word not in GRAMMAR and not isinstance(word, Range))))
+        return not negations(rule)
+    others = set().union(*(content_stems(premise) for premise in premises if premise is not rule))
+    drawn = content_stems(conclusion) - others
+    return bool(drawn) and drawn <= content_stems(rule)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from reward_servers.logic.english.kinship import stem
+from reward_servers.logic.english.kinship import content_stems, negations, stem
 from reward_servers.logic.english.reading import Reading
+from reward_servers.logic.english.symbols import Words
 from reward_servers.logic.english.vocabulary import GRAMMAR
 
 _RESERVATIONS = [
@@ -21,6 +22,10 @@ _RESERVATIONS = [
         (r"\b(?:might be|may be(?= an? )|used to be|(?:wants|hopes|pretends|claims) to be) ", "is "),
     )
 ]
+_DOUBT = re.compile(
+    r"\b(?:(?P<false>myths?|misconceptions?|hoax|false(?:ly)?|untrue|wrong(?:ly)?|incorrect(?:ly)?|mistakenly)"
+    r"|rumou?rs?|unproven|unclear|whether|(?:not |un)(?:known|certain|proven|shown)|no evidence)\b"
+)
 
 
 def without_reservation(readings: Sequence[Reading]) -> Iterator[tuple[str, list[str]]]:
@@ -38,3 +43,14 @@ def without_reservation(readings: Sequence[Reading]) -> Iterator[tuple[str, list
             if words.isdisjoint(map(stem, elsewhere)):
                 bare = pattern.sub(plain, text, count=1)
                 yield found[0].strip(" ,"), [*texts[:number], bare, *texts[number + 1 : -1]]
+
+
+def lifted_from_doubt(premises: Sequence[Words], conclusion: Words) -> str | None:
+    """The word by which a premise disowns all that the conclusion takes from it, in whatever construction."""
+    claim = content_stems(conclusion)
+    holders = [premise for premise in premises if claim <= content_stems(premise)]
+    if not claim or len(holders) != 1 or not (found := _DOUBT.search(" ".join(holders[0]))):
+        return None
+    rest = (words for words in (*premises, conclusion) if words is not holders[0])
+    is_denial = found["false"] and negations(conclusion) != negations(holders[0])
+    return None if is_denial or any(_DOUBT.search(" ".join(words)) for words in rest) else found[0]

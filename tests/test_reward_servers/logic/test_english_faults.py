@@ -1,4 +1,4 @@
-"""Numbers and dates are compared by code, even where the rest of a step is left to the model."""
+"""Faults that the words show, in steps that could not be read in full."""
 
 import pytest
 
@@ -57,3 +57,18 @@ def test_a_value_outside_the_limit_is_refused_and_one_inside_is_not(premises, co
 )
 def test_what_follows_from_missing_a_limit_is_not_refused(premises, conclusion):
     assert outcome(premises, conclusion) in (Outcome.OPEN, Outcome.PROVED)
+
+
+@pytest.mark.parametrize(
+    ("premises", "conclusion", "is_refused"),
+    [
+        ("It is a myth: a whale is a fish. | Ice melts.", "A whale is a fish.", True),
+        ("That bats are blind is a common misconception.", "Bats are blind.", True),
+        ("That bats are blind is a common misconception.", "Bats are not blind.", False),
+        ("It is not known that ice melts.", "Ice does not melt.", True),
+        ("Bears eat fish. | Fish eat algae.", "Bears eat algae.", True),
+        ("Heat causes drought. | Drought causes famine.", "Heat causes famine.", False),
+    ],
+)
+def test_a_disowned_claim_and_a_false_chain_are_refused(premises, conclusion, is_refused):
+    assert (outcome(premises, conclusion) in (Outcome.FALLACY, Outcome.REFUTED)) == is_refused
