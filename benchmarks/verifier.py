@@ -80,7 +80,8 @@ def policy_table(args: argparse.Namespace, config: Config, models: Models) -> Ta
             sides[leaves not in problem.gold.leaves].append((step, problem.hypothesis))
 
     def verifier(side: Sequence[tuple[Inference, str]]) -> list[float]:
-        return [verdict.p_valid for verdict in judge_steps(models, [step for step, _ in side])]
+        """A step with an idle premise does not hold, however surely it follows."""
+        return [one.p_valid * (not one.idle) for one in judge_steps(models, [step for step, _ in side])]
 
     def eq5(side: Sequence[tuple[Inference, str]]) -> list[float]:
         return [one.eq5 for one in natural_logic.prove(models, [(step.conclusion, h) for step, h in side])]
