@@ -19,8 +19,11 @@ def with_reference(
         logps = reference.assess([t.state for t in batch], [t.candidates for t in batch]).logp.tolist()
         tokens = reference.token_logps([t.prompt for t in batch], [t.tokens for t in batch], temperature)
         return [
-            replace(t, reference=LogProbabilities(tuple(own[: len(t.candidates)]), tuple(written.tolist())))
-            for t, own, written in zip(batch, logps, tokens, strict=True)
+            replace(
+                t,
+                reference=LogProbabilities(tuple(own[: len(t.candidates)]), tuple(written[: len(t.tokens)])),
+            )
+            for t, own, written in zip(batch, logps, tokens.tolist(), strict=True)
         ]
 
     lengths = [reference.length(state_prompt(t.state)) for t in transitions]

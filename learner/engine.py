@@ -5,8 +5,8 @@ import logging
 import math
 import os
 import warnings
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
@@ -23,8 +23,14 @@ from modeling.memory import keep_heap
 from modeling.objective import Criterion, Loss, Sample
 
 TAG = "engine"
-BUCKETS = {"reduce_bucket_size": 50_000_000, "allgather_bucket_size": 50_000_000}
-"""How many numbers ZeRO exchanges at once. DeepSpeed's default would reserve 2 GB for each bucket."""
+ZERO = {
+    "overlap_comm": False,
+    # How many numbers ZeRO exchanges at once. DeepSpeed's default would reserve 2 GB for each bucket.
+    "reduce_bucket_size": 50_000_000,
+    "allgather_bucket_size": 50_000_000,
+    # Otherwise ZeRO 3 replaces torch's `linear` with a slower one, for the rest of the process.
+    "memory_efficient_linear": False,
+}
 
 
 class Engine:
@@ -32,17 +38,9 @@ class Engine:
 
     def __init__(self, model: nn.Module, config: EngineConfig) -> None:
         keep_heap()
-        groups: dict[float, list[nn.Parameter]] = defaultdict(list)
-        for name, weight in model.named_parameters():
-            if weight.requires_grad:
-                groups[config.rate_of(name)].append(weight)
-        self._rates, self._config, self._model = list(groups), config, model
-        self._device = next(model.parameters()).device
-        self._optimizer = torch.optim.AdamW(
-            [{"params": weights, "lr": rate} for rate, weights in groups.items()],
-            weight_decay=config.weight_decay,
-            fused=True,
-        )
+        self._config, self._model, self._device = config, model, next(model.parameters()).device
+        self._optimizer = adamw(model, config)
+        self._rates = [group["lr"] for group in self._optimizer.param_groups]
         self._deepspeed, whole = _import_deepspeed(self._device), _Forward(model, anchored=config.zero > 1)
         # The layers that a pass uses depend on its data and so differ between ranks. ZeRO 3 must therefore
         # gather the model as a whole, and not layer by layer.
@@ -55,7 +53,7 @@ class Engine:
                 "managed_gradient_accumulation": False,
                 # DeepSpeed computes the norm only if it clips, so "no clipping" is a bound out of reach.
                 "gradient_clipping": config.gradient_clip or 1e30,
-                "zero_optimization": {"stage": config.zero, "overlap_comm": False, **BUCKETS},
+                "zero_optimization": {"stage": config.zero, **ZERO},
             },
         )
         self.rank: int = torch.distributed.get_rank()
@@ -77,14 +75,12 @@ class Engine:
         # DeepSpeed averages the ranks' gradients, which the factor `ranks` undoes. A rank that has no samples
         # of its own still has to send gradients, so it borrows a sample and gives it no weight.
         scale = weight * self.ranks / len(batch) if self.rank < len(batch) else 0.0
-        sums: Counter[str] = Counter()
-        for indices in own:
-            sums.update(self._pass(partial(criterion.loss, [share[i] for i in indices]), scale))
+        losses = [self._pass(partial(criterion.loss, [share[i] for i in indices]), scale) for indices in own]
         # Under ZeRO 2 and 3 every backward pass exchanges gradients, so all ranks must make equally many.
         if self._config.zero > 1:
             for _ in range(max(map(len, passes)) - len(own)):
                 self._pass(lambda: Loss(torch.zeros((), device=self._device), {}), 0.0)
-        return {name: total / len(share) for name, total in sums.items()}
+        return mean_metrics(losses, len(share))
 
     def step(self, rate_factor: float = 1.0) -> float:
         """Apply the accumulated gradient, and return its norm before clipping."""
@@ -123,15 +119,32 @@ class Engine:
         """Remove ZeRO's hooks, which would keep the model and the optimizer in memory."""
         self._engine.destroy()
 
-    def _pass(self, compute: Callable[[], Loss], scale: float) -> dict[str, float]:
-        metrics: dict[str, float] = {}
+    def _pass(self, compute: Callable[[], Loss], scale: float) -> Loss:
+        metrics: dict[str, Tensor | float] = {}
         total = self._engine(
             torch.zeros((), device=self._device, requires_grad=True), compute, metrics.update
         )
+        self._engine.backward(total * scale)
+        return Loss(total, metrics)
+
+
+def adamw(model: nn.Module, config: EngineConfig) -> torch.optim.AdamW:
+    groups: dict[float, list[nn.Parameter]] = defaultdict(list)
+    for name, weight in model.named_parameters():
+        if weight.requires_grad:
+            groups[config.rate_of(name)].append(weight)
+    by_rate = [{"params": weights, "lr": rate} for rate, weights in groups.items()]
+    return torch.optim.AdamW(by_rate, weight_decay=config.weight_decay, fused=True)
+
+
+def mean_metrics(losses: Sequence[Loss], samples: int) -> dict[str, float]:
+    means: defaultdict[str, float] = defaultdict(float)
+    for total, metrics in losses:
         if not math.isfinite(total.item()):
             raise TreewardError(f"The loss is {total.item()}, so training stops. Try a lower rate.")
-        self._engine.backward(total * scale)
-        return metrics
+        for name, value in metrics.items():
+            means[name] += (value.item() if isinstance(value, Tensor) else value) / samples
+    return dict(means)
 
 
 class _Forward(nn.Module):
@@ -142,7 +155,7 @@ class _Forward(nn.Module):
         self.model, self._anchored = model, anchored
 
     def forward(
-        self, zero: Tensor, compute: Callable[[], Loss], log: Callable[[dict[str, float]], None]
+        self, zero: Tensor, compute: Callable[[], Loss], log: Callable[[Mapping[str, Tensor | float]], None]
     ) -> Tensor:
         """ZeRO 3 takes the gradient of an input, here `zero`, as the sign that the backward pass is over."""
         # ZeRO 2 and 3 send each gradient as it is finished, and all ranks must send the same ones in the same

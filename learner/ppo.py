@@ -19,9 +19,11 @@ from policy.warm_start import WarmStart
 class Ppo:
     """Every rank is handed all episodes and takes its share of each minibatch."""
 
-    def __init__(self, policy: Policy, config: PpoConfig, rollout: RolloutConfig) -> None:
+    def __init__(
+        self, policy: Policy, config: PpoConfig, rollout: RolloutConfig, engine: type[Engine] = Engine
+    ) -> None:
         self.policy, self.config, self.rollout = policy, config, rollout
-        self.engine = Engine(policy, config)
+        self.engine = engine(policy, config)
         policy.eval()
 
     def update(self, episodes: Sequence[Episode], number: int, rng: Random) -> dict[str, float]:

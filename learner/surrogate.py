@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from actors.config import RolloutConfig
 from actors.episode import LogProbabilities, Transition
 from learner import losses
 from learner.config import PpoConfig
+from modeling.batching import send
 from modeling.objective import Loss
 from policy.model import Policy
 from policy.t5.text import state_prompt
@@ -40,13 +40,13 @@ class Surrogate:
         config, steps = self.config, [sample.transition for sample in samples]
         with self.model.t5.linears.kept():
             logp, value = self.model.assess([t.state for t in steps], [t.candidates for t in steps])
-            written = self.model.token_logps(
+            tokens = self.model.token_logps(
                 [t.prompt for t in steps], [t.tokens for t in steps], self.rollout.conclusion_temperature
             )
         real = self._padded([[1.0] * len(t.candidates) for t in steps]).bool()
         per_token = self._padded([[1 / len(t.tokens) for _ in t.tokens] for t in steps])
-        chosen = torch.tensor([[t.chosen] for t in steps], device=logp.device)
-        advantage = value.new_tensor([[sample.advantage] for sample in samples])
+        chosen = send([[t.chosen] for t in steps], logp.device)
+        advantage = self._padded([[sample.advantage] for sample in samples])
 
         def stored(records: Sequence[LogProbabilities]) -> tuple[Tensor, Tensor]:
             choice = self._padded([record.candidates for record in records])
@@ -54,13 +54,13 @@ class Surrogate:
             return losses.renormalised(choice, real, self.rollout.temperature), tokens
 
         choice = losses.renormalised(logp, real, self.rollout.temperature)
-        tokens = pad_sequence(written, batch_first=True)
         old_choice, old_tokens = stored([t.behaviour for t in steps])
         choice_ratio, token_ratio = (choice - old_choice).gather(1, chosen), tokens - old_tokens
         terms = {
             "policy_loss": losses.clipped_surrogate(choice_ratio, advantage, config.clip),
             "token_loss": losses.clipped_surrogate(token_ratio, advantage, config.clip) * per_token,
-            "value_loss": (value - value.new_tensor([sample.target for sample in samples])) ** 2,
+            "value_loss": (value - send([sample.target for sample in samples], value.device, value.dtype))
+            ** 2,
             "entropy": losses.entropy(choice),
             "top_k_probability": torch.where(real, logp.exp(), 0),
             "clip_fraction": choice_ratio.expm1().abs() > config.clip,
@@ -77,8 +77,9 @@ class Surrogate:
         if not self.critic_only:
             total = total + sums["policy_loss"] + sums["token_loss"] - config.entropy * sums["entropy"]
             total = total + config.kl * (sums.get("kl", 0) + sums.get("token_kl", 0))
-        return Loss(total, dict(zip(sums, torch.stack(list(sums.values())).tolist(), strict=True)))
+        return Loss(total, sums)
 
     def _padded(self, rows: Sequence[Sequence[float]]) -> Tensor:
-        padded = pad_sequence([torch.tensor(row, dtype=torch.float32) for row in rows], batch_first=True)
-        return padded.to(self.model.hardware.device)
+        width = max(map(len, rows))
+        padded = [[*row, *[0.0] * (width - len(row))] for row in rows]
+        return send(padded, self.model.hardware.device, torch.float32)

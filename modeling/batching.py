@@ -1,15 +1,12 @@
 """Batches that waste little on padding."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from itertools import chain
 
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def by_token_budget(lengths: Sequence[int], budget: int) -> list[list[int]]:
@@ -38,16 +35,30 @@ def map_in_batches[Item, Result](
 
 def send(values: ArrayLike, device: torch.device, dtype: torch.dtype | None = None) -> Tensor:
     """A tensor on the device, without waiting for the work that is queued there."""
-    return torch.as_tensor(values, dtype=dtype).to(device, non_blocking=True)
+    tensor = torch.as_tensor(values, dtype=dtype)
+    return (tensor.pin_memory() if device.type == "cuda" else tensor).to(device, non_blocking=True)
 
 
 def pad(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> tuple[Tensor, Tensor]:
     """The rows as one [B, L] tensor, and the mask that is true on their own entries."""
-    lengths = np.array([len(row) for row in rows])
-    mask = np.arange(lengths.max()) < lengths[:, None]
-    padded = np.full(mask.shape, fill, dtype=np.int64)
-    padded[mask] = [entry for row in rows for entry in row]
+    padded, mask = pad_on_host(rows, fill)
     return send(padded, device), send(mask, device)
+
+
+def pad_on_host(rows: Sequence[Sequence[int]], fill: int = 0, multiple: int = 1) -> tuple[Tensor, Tensor]:
+    """Like `pad`, with L rounded up to a `multiple`."""
+    lengths = np.array([len(row) for row in rows])
+    mask = np.arange(lengths.max() + -lengths.max() % multiple) < lengths[:, None]
+    padded = np.full(mask.shape, fill, dtype=np.int64)
+    padded[mask] = np.fromiter(chain.from_iterable(rows), np.int64, lengths.sum())
+    return torch.from_numpy(padded), torch.from_numpy(mask)
+
+
+def regrouped(flat: Tensor, starts: Sequence[int], lengths: Sequence[int], fill: float) -> Tensor:
+    """These runs of a flat tensor as the rows of a padded one."""
+    runs = [range(start, start + length) for start, length in zip(starts, lengths, strict=True)]
+    index, real = pad(runs, flat.device)
+    return torch.where(real, flat.index_select(0, index.flatten()).view_as(index), fill)
 
 
 def sum_parts(states: Tensor, lengths: Tensor) -> Tensor:

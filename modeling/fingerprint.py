@@ -14,9 +14,8 @@ SAMPLE = 4096
 def fingerprint(weights: Iterable[Tensor], *settings: object) -> str:
     """A hash of a sample of each weight, rounded to bf16 so that the hardware's precision does not show."""
     digest = hashlib.sha256(repr(settings).encode())
-    for weight in weights:
-        sample = weight.detach().flatten()[:: max(1, weight.numel() // SAMPLE)]
-        digest.update(sample.to("cpu", torch.bfloat16).float().numpy().tobytes())
+    if samples := [one.detach().flatten()[:: max(1, one.numel() // SAMPLE)].bfloat16() for one in weights]:
+        digest.update(torch.cat(samples).cpu().float().numpy().tobytes())
     return digest.hexdigest()[:16]
 
 

@@ -22,6 +22,8 @@ class Hardware:
         check_precision(precision)
         cuda = device != "cpu" and torch.cuda.is_available()
         require(cuda or device != "cuda", "device=cuda was asked for, but torch sees no GPU.")
+        if cuda:  # cuDNN's attention builds a plan for each new shape, and nearly every batch has one.
+            torch.backends.cuda.enable_cudnn_sdp(False)
         bf16 = _has_bf16(cuda) if precision == "auto" else precision == "bf16"
         return cls(torch.device("cuda" if cuda else "cpu"), torch.bfloat16 if bf16 else torch.float32)
 

@@ -1,6 +1,6 @@
 """What a model hands to the engine in order to be trained."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -14,7 +14,8 @@ class Loss(NamedTuple):
     """Sums over the samples of a batch, so that the way it is split changes nothing."""
 
     total: Tensor
-    metrics: dict[str, float]
+    metrics: Mapping[str, Tensor | float]
+    """Tensors are read only after the backward pass, so that a GPU is not left waiting."""
 
 
 class Criterion(Protocol[Scored]):

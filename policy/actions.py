@@ -6,14 +6,14 @@ one spelling, and the probabilities of the legal actions sum to 1.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple, Protocol
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from entailment.state import Action
-from modeling.batching import pad, send
+from modeling.batching import pad, regrouped, send
 from policy.rules import Rules
 from policy.t5.network import MASKED
 
@@ -27,7 +27,7 @@ class Logits(NamedTuple):
 
 class Scorer(Protocol):
     def __call__(self, members: Tensor) -> Logits:
-        """What may follow each set of sentences [B, Q, N]."""
+        """What may follow each set of sentences [B, Q, N]. The sets are on the host."""
 
 
 class Candidate(NamedTuple):
@@ -61,8 +61,8 @@ def log_probabilities(
     table = torch.cat([openings, moves.flatten(1)], 1)
     columns, taken = pad(paths, table.device)
     owners = send([[row] for row, own in enumerate(actions) for _ in own], table.device)
-    logp = torch.where(taken, table[owners, columns], 0).sum(1).split([len(own) for own in actions])
-    return pad_sequence(list(logp), batch_first=True, padding_value=MASKED), openings
+    logp, counts = torch.where(taken, table[owners, columns], 0).sum(1), list(map(len, actions))
+    return regrouped(logp, list(accumulate(counts[:-1], initial=0)), counts, MASKED), openings
 
 
 def top_actions(scorer: Scorer, rules: Rules, k: int) -> tuple[list[list[Candidate]], Tensor]:
@@ -77,7 +77,7 @@ def top_actions(scorer: Scorer, rules: Rules, k: int) -> tuple[list[list[Candida
     while any(beams):
         members = _members([[premises for premises, _ in beam] for beam in beams], rules)
         so_far = [[logp for _, logp in beam] + [MASKED] * (members.shape[1] - len(beam)) for beam in beams]
-        totals = _moves(scorer(members), members, rules) + members.new_tensor(so_far)[..., None]
+        totals = _moves(scorer(members), members, rules) + send(so_far, openings.device)[..., None]
         for row, best in enumerate(_best(totals.flatten(1), 2 * k)):
             grown = []
             for column, logp in best:
@@ -94,6 +94,7 @@ def top_actions(scorer: Scorer, rules: Rules, k: int) -> tuple[list[list[Candida
 
 def _openings(logits: Logits, singles: Tensor, rules: Rules) -> Tensor:
     """Entry (i, j) opens with the pair i < j, and (i, i) with that sentence alone."""
+    singles = send(singles, rules.unused.device)
     follow, end = rules.moves(singles)
     alone = singles.bool()
     scores = torch.where(alone, logits.end[..., :1], (logits.add + logits.add.mT) / 2)
@@ -103,6 +104,7 @@ def _openings(logits: Logits, singles: Tensor, rules: Rules) -> Tensor:
 
 def _moves(logits: Logits, members: Tensor, rules: Rules) -> Tensor:
     """Log-probabilities [B, Q, N + 2] of what follows each set: a sentence, a step's end or the tree's."""
+    members = send(members, rules.unused.device)
     follow, end = rules.moves(members)
     legal = torch.cat([follow & (members.sum(-1, keepdim=True) > 1), end], -1)
     return torch.cat([logits.add, logits.end[..., 1:]], -1).masked_fill(~legal, MASKED).log_softmax(-1)
@@ -110,14 +112,14 @@ def _moves(logits: Logits, members: Tensor, rules: Rules) -> Tensor:
 
 def _singles(rules: Rules) -> Tensor:
     size, count = rules.unused.shape
-    return torch.eye(count, device=rules.unused.device).expand(size, -1, -1)
+    return torch.eye(count).repeat(size, 1, 1)
 
 
 def _members(sets: Sequence[Sequence[Premises]], rules: Rules) -> Tensor:
     members = torch.zeros(len(sets), max(map(len, sets)), rules.unused.shape[1])
     places = [(row, i, n) for row, own in enumerate(sets) for i, premises in enumerate(own) for n in premises]
     members[torch.tensor(places).unbind(1)] = 1
-    return send(members, rules.unused.device)
+    return members
 
 
 def _best(scores: Tensor, k: int) -> list[list[tuple[int, float]]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import torch
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 
 from entailment.state import Action, State
 from modeling.adapters import add_lora
-from modeling.batching import map_in_batches, send
+from modeling.batching import map_in_batches, regrouped, send
 from modeling.hardware import Hardware
 from modeling.lexicon import Lexicon
 from policy.actions import Candidate, Logits, log_probabilities, top_actions
@@ -101,15 +102,14 @@ class Policy(nn.Module):
 
     def token_logps(
         self, prompts: Sequence[Prompt], targets: Sequence[tuple[int, ...]], temperature: float = 1.0
-    ) -> list[Tensor]:
-        """The log-probability of each token of each target. Equal rows are computed once."""
+    ) -> Tensor:
+        """[B, T]: the log-probability of each target's tokens, then zeros. Equal rows are computed once."""
         rows = list(zip(prompts, targets, strict=True))
-        by_row = {}
-        if distinct := [(prompt, target) for prompt, target in dict.fromkeys(rows) if target]:
-            flat = self.writer.log_probabilities(distinct, temperature)
-            by_row = dict(zip(distinct, flat.split([len(target) for _, target in distinct]), strict=True))
-        nothing = torch.zeros(0, device=self.hardware.device)
-        return [by_row.get(row, nothing) for row in rows]
+        if not (distinct := [(prompt, target) for prompt, target in dict.fromkeys(rows) if target]):
+            return torch.zeros(len(rows), 0, device=self.hardware.device)
+        flat = self.writer.log_probabilities(distinct, temperature)
+        starts = dict(zip(distinct, accumulate((len(own) for _, own in distinct), initial=0), strict=False))
+        return regrouped(flat, [starts.get(row, 0) for row in rows], list(map(len, targets)), 0.0)
 
     @torch.no_grad()
     def propose(self, states: Sequence[State], k: int) -> list[Proposal]:
@@ -164,10 +164,12 @@ class _EncodedStates:
 
     def __call__(self, members: Tensor) -> Logits:
         policy, (size, queries, _) = self.policy, members.shape
+        absent = torch.arange(members.shape[2]) >= torch.tensor([[len(s.sentences)] for s in self.states])
+        real = members.any(-1) & (members * absent[:, None]).sum(-1).eq(0)
+        members = send(members, policy.hardware.device)
         add, end = torch.zeros_like(members), members.new_zeros(size, queries, 3)
         if policy.pointer and policy.trust:
             inputs = policy.pointer.queries(self.vectors, members)
-            real = members.any(-1) & (members * ~self.rules.present[:, None]).sum(-1).eq(0)
             decoded = policy.t5.probe(inputs, real, self.memory)
             add, end = (policy.trust * logits for logits in policy.pointer(decoded, self.vectors))
         if policy.overlap_scorer:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from entailment.demonstrations import Demonstration, demonstrate
 from entailment.problem import Problem
+from modeling.batching import send
 from modeling.objective import Loss
 from policy.lexical.precedents import Precedents
 from policy.model import SCORER_KEY, Policy
@@ -41,14 +42,14 @@ class WarmStart:
         return self.model.length(state_prompt(sample.demonstration.state))
 
     def loss(self, samples: Sequence[GoldStep]) -> Loss:
-        writing = torch.zeros((), device=self.model.hardware.device)
         pairs = [pair for sample in samples for pair in sample.sentences]
         targets = [self.model.writer.target(text) for _, text in pairs]
         with self.model.t5.linears.kept():
             selection = _selection_loss(self.model, [sample.demonstration for sample in samples])
-            for token_logps in self.model.token_logps([prompt for prompt, _ in pairs], targets):
-                writing = writing - token_logps.mean()
-        return Loss(selection + writing, {"selection_loss": selection.item(), "writing_loss": writing.item()})
+            logps = self.model.token_logps([prompt for prompt, _ in pairs], targets)
+        lengths = send([len(target) for target in targets], logps.device)[:, None]
+        writing = -(logps / lengths).sum()
+        return Loss(selection + writing, {"selection_loss": selection, "writing_loss": writing})
 
     def _gold_step(self, shown: Demonstration, rng: Random) -> GoldStep:
         sentences = (
@@ -79,7 +80,7 @@ class ScorerFit:
 
     def loss(self, samples: Sequence[Demonstration]) -> Loss:
         selection = _selection_loss(self._policy, samples)
-        return Loss(selection, {"selection_loss": selection.item()})
+        return Loss(selection, {"selection_loss": selection})
 
 
 def _demonstrations(problems: Sequence[Problem], thinning: float, rng: Random) -> Iterator[Demonstration]:

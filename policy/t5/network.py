@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from modeling.batching import pad
+from modeling.batching import pad_on_host, send
 from modeling.linears import FusedLinears
 from policy.t5.dropout import Dropout
 from policy.t5.norm import rms_norm
@@ -18,25 +17,27 @@ from policy.t5.packing import Packing
 MASKED = -1e9
 """In place of minus infinity, which would turn a fully masked row, and its gradient, into NaN."""
 
-GPU_KERNELS = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-"""Not cuDNN's, which builds a plan for each new shape, and nearly every batch here has one."""
-
-KeysValues = tuple[Tensor, ...]
+GPU_MULTIPLE = 8
+"""Unless lengths divide by this, a GPU's attention copies its bias in every layer."""
 
 
 @dataclass(frozen=True)
 class Memory:
     """An encoded batch, as the decoder reads it."""
 
-    layers: list[KeysValues]  # each [B, H, L, d]
+    layers: list[Tensor]  # keys and values, each [2, B, H, L, d]
     bias: Tensor  # [B, 1, 1, L]
 
     def rows(self, index: Tensor) -> "Memory":
-        return Memory(select_rows(self.layers, index), self.bias[index])
+        return Memory([layer.index_select(1, index) for layer in self.layers], self.bias[index])
 
 
-def select_rows(layers: list[KeysValues], index: Tensor) -> list[KeysValues]:
-    return [(keys.index_select(0, index), values.index_select(0, index)) for keys, values in layers]
+class Cache(NamedTuple):
+    """The keys and values of the tokens written so far, with room for C."""
+
+    layers: Tensor  # [layers, 2, B, H, C, d]
+    position: Tensor  # [1], the number of tokens that it holds
+    bias: Tensor  # [1, H, C, C]
 
 
 class T5(nn.Module):
@@ -51,15 +52,14 @@ class T5(nn.Module):
 
     def encode(self, rows: Sequence[Sequence[int]]) -> tuple[Tensor, Memory]:
         """The encoder's states [B, L, D], and what the decoder needs of them."""
-        tokens, real = pad(rows, self.model.device)
-        stack, length, packing = self.model.encoder, tokens.shape[1], Packing(real, self._heads)
-        padding = torch.where(real, 0.0, MASKED)[:, None, None].to(self.dtype)
+        tokens, real = self._padded(rows)
+        stack, length, packing = self.model.encoder, tokens.shape[1], self._packing(real)
+        padding = torch.where(send(real, self._device), 0.0, MASKED)[:, None, None].to(self.dtype)
         position = stack.block[0].layer[0].SelfAttention.compute_bias(length, length)
         bias = position.to(self.dtype, memory_format=torch.contiguous_format) + padding
-        x = self.dropout(self.embed(packing.packed(tokens)))
+        x = self.dropout(self.embed(send(tokens[real], self._device)))
         for attending, feeding in (block.layer for block in stack.block):
-            x, _ = self._attend_to_self(attending, x, packing, bias)
-            x = self._feed_forward(feeding, x)
+            x = self._feed_forward(feeding, self._attend_to_self(attending, x, packing, bias))
         x = self._norm(stack.final_layer_norm, x)
         read, readers = x.to(self.dtype), (b.layer[1].EncDecAttention for b in self.model.decoder.block)
         layers = [packing.split_heads(self.linears(read, one.k, one.v), 2) for one in readers]
@@ -68,26 +68,29 @@ class T5(nn.Module):
     def embed(self, tokens: Tensor) -> Tensor:
         return self.model.shared(tokens)
 
-    def decode(
-        self, tokens: Tensor, real: Tensor, memory: Memory, past: list[KeysValues] | None = None
-    ) -> Tensor:
-        """Decoder states [T, D] for the `real` ones of the tokens [B, L]. `past` is extended in place."""
-        stack, seen = self.model.decoder, past[0][0].shape[2] if past else 0
-        length, packing = tokens.shape[1], Packing(real, self._heads)
-        bias = stack.block[0].layer[0].SelfAttention.compute_bias(length, seen + length, None, seen)
-        bias = (bias + bias.new_full((length, seen + length), MASKED).triu(seen + 1)).to(self.dtype)
-        x, present = self.dropout(self.embed(packing.packed(tokens))), []
-        for depth, (attending, reading, feeding) in enumerate(block.layer for block in stack.block):
-            x, own = self._attend_to_self(attending, x, packing, bias, past[depth] if past else ())
-            x = self._feed_forward(feeding, self._read(reading, x, packing, memory, depth))
-            present.append(own)
-        if past is not None:
-            past[:] = present
-        return self._norm(stack.final_layer_norm, x)
+    def decode(self, rows: Sequence[Sequence[int]], memory: Memory) -> Tensor:
+        """Decoder states [T, D] for all the rows' tokens, end to end."""
+        tokens, real = self._padded(rows)
+        bias = self._causal_bias(real.shape[1])
+        return self._decoded(send(tokens[real], self._device), self._packing(real), memory, bias)
+
+    def cache(self, size: int, capacity: int) -> Cache:
+        config, device = self.model.config, self._device
+        shape = (config.num_decoder_layers, 2, size, self._heads, capacity, config.d_kv)
+        layers = torch.zeros(shape, dtype=self.dtype, device=device)
+        return Cache(layers, torch.zeros(1, dtype=torch.long, device=device), self._causal_bias(capacity))
+
+    def advance(self, tokens: Tensor, memory: Memory, cache: Cache) -> Tensor:
+        """Decoder states [B, D] for one more token in each row, which is stored at the cache's position."""
+        packing = self._packing(torch.ones(len(tokens), 1, dtype=torch.bool))
+        return self._decoded(tokens, packing, memory, cache.bias.index_select(2, cache.position), cache)
 
     def probe(self, queries: Tensor, real: Tensor, memory: Memory) -> Tensor:
-        """Decoder states for queries [B, Q, D] that are each a sequence of one, attending to itself."""
-        stack, packing = self.model.decoder, Packing(real, self._heads)
+        """Decoder states for queries [B, Q, D] that are each a sequence of one, attending to itself.
+
+        The mask `real` [B, Q] is on the host.
+        """
+        stack, packing = self.model.decoder, self._packing(real)
         x = packing.packed(queries)
         for depth, (attending, reading, feeding) in enumerate(block.layer for block in stack.block):
             values = self.linears(self._norm(attending.layer_norm, x), attending.SelfAttention.v)
@@ -100,21 +103,51 @@ class T5(nn.Module):
         scaled = states * config.d_model**-0.5 if config.scale_decoder_outputs else states
         return self.linears(scaled, self.model.lm_head)
 
+    @property
+    def _device(self) -> torch.device:
+        return self.model.shared.weight.device
+
+    def _padded(self, rows: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
+        return pad_on_host(rows, multiple=GPU_MULTIPLE if self.model.shared.weight.is_cuda else 1)
+
+    def _packing(self, real: Tensor) -> Packing:
+        return Packing(real, self._heads, self._device)
+
+    def _causal_bias(self, length: int) -> Tensor:
+        bias = self.model.decoder.block[0].layer[0].SelfAttention.compute_bias(length, length)
+        return (bias + bias.new_full((length, length), MASKED).triu(1)).to(self.dtype).contiguous()
+
+    def _decoded(
+        self, tokens: Tensor, packing: Packing, memory: Memory, bias: Tensor, cache: Cache | None = None
+    ) -> Tensor:
+        stack, x = self.model.decoder, self.dropout(self.embed(tokens))
+        for depth, (attending, reading, feeding) in enumerate(block.layer for block in stack.block):
+            x = self._attend_to_self(attending, x, packing, bias, cache, depth)
+            x = self._feed_forward(feeding, self._read(reading, x, packing, memory, depth))
+        return self._norm(stack.final_layer_norm, x)
+
     def _attend_to_self(
-        self, layer: Any, x: Tensor, packing: Packing, bias: Tensor, past: KeysValues = ()
-    ) -> tuple[Tensor, KeysValues]:
+        self,
+        layer: Any,
+        x: Tensor,
+        packing: Packing,
+        bias: Tensor,
+        cache: Cache | None = None,
+        depth: int = 0,
+    ) -> Tensor:
         own = layer.SelfAttention
         projected = self.linears(self._norm(layer.layer_norm, x), own.q, own.k, own.v)
-        queries, keys, values = packing.split_heads(projected, 3)
-        if past:
-            keys, values = torch.cat([past[0], keys], 2), torch.cat([past[1], values], 2)
-        mixed = packing.join_heads(_attend(queries, (keys, values), bias))
-        return x + self.dropout(self.linears(mixed, own.o)), (keys, values)
+        queries, keys, values = (split := packing.split_heads(projected, 3)).unbind()
+        if cache:
+            keys, values = cache.layers[depth].index_copy_(3, cache.position, split[1:]).unbind()
+        mixed = packing.join_heads(_attend(queries, keys, values, bias))
+        return x + self.dropout(self.linears(mixed, own.o))
 
     def _read(self, layer: Any, x: Tensor, packing: Packing, memory: Memory, depth: int) -> Tensor:
         own = layer.EncDecAttention
-        (queries,) = packing.split_heads(self.linears(self._norm(layer.layer_norm, x), own.q), 1)
-        mixed = packing.join_heads(_attend(queries, memory.layers[depth], memory.bias))
+        queries = packing.split_heads(self.linears(self._norm(layer.layer_norm, x), own.q), 1).squeeze(0)
+        keys, values = memory.layers[depth].unbind()
+        mixed = packing.join_heads(_attend(queries, keys, values, memory.bias))
         return x + self.dropout(self.linears(mixed, own.o))
 
     def _feed_forward(self, layer: Any, x: Tensor) -> Tensor:
@@ -135,9 +168,7 @@ class T5(nn.Module):
         return rms_norm(x, norm.weight, self._epsilon)
 
 
-def _attend(queries: Tensor, keys_values: KeysValues, bias: Tensor) -> Tensor:
-    keys, values = keys_values
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
     if not queries.is_cuda:  # On a CPU the fused kernel is slower than this.
         return (queries @ keys.mT).add_(bias).softmax(-1) @ values
-    with sdpa_kernel(GPU_KERNELS):
-        return F.scaled_dot_product_attention(queries, keys, values, bias.contiguous(), scale=1.0)
+    return F.scaled_dot_product_attention(queries, keys, values, bias, scale=1.0)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import Any
 
 from anyascii import anyascii
@@ -49,10 +49,11 @@ class Vocabulary:
         self.end: int = tokenizer.eos_token_id
         self.special = frozenset(tokenizer.all_special_ids)
         self.tokens = lru_cache(maxsize=1 << 16)(self._tokens)
+        self._pieces = lru_cache(maxsize=1 << 16)(self._word_pieces)
         self._lacks = lru_cache(maxsize=1 << 12)(self._is_unknown)
 
     def encode(self, prompt: Prompt) -> list[int]:
-        return [*(token for part in prompt for token in self.tokens(part)), self.end]
+        return [*chain.from_iterable(map(self.tokens, prompt)), self.end]
 
     def check_fits(self, state: State) -> None:
         """Nothing is ever cut off: T5 takes any length, and what would take too much memory is refused."""
@@ -80,8 +81,12 @@ class Vocabulary:
     def _tokens(self, text: str) -> tuple[int, ...]:
         # No "<" reaches the tokenizer, so a user's text cannot spell "</s>" or a sentinel.
         readable = self._readable(spelled_out(text.lower(), self._lacks)).replace("<", " ")
-        plain = " ".join(readable.split()).rstrip(". ")
-        return tuple(self.tokenizer.encode(plain, add_special_tokens=False, verbose=False))
+        words = " ".join(readable.split()).rstrip(". ").split()
+        return tuple(chain.from_iterable(map(self._pieces, words)))
+
+    def _word_pieces(self, word: str) -> list[int]:
+        """No token of T5's reaches over a space, so each word is tokenised only once."""
+        return self.tokenizer.encode(word, add_special_tokens=False, verbose=False)
 
     def _readable(self, text: str) -> str:
         if text.isascii():

@@ -27,7 +27,7 @@ def updated(folder, zero):
     The small budget gives the ranks unequal numbers of passes, and passes that write no conclusion. In one
     last step, the second rank has only a final step, so it leaves the weights that write without a gradient.
     """
-    engine.BUCKETS["stage3_param_persistence_threshold"] = 0  # or ZeRO 3 would leave so small a model whole
+    engine.ZERO["stage3_param_persistence_threshold"] = 0  # or ZeRO 3 would leave so small a model whole
     episodes = pickle.loads((folder / "episodes").read_bytes())
     config = PpoConfig(zero=zero, rate=1e-3, critic_updates=0, epochs=1, batch_size=11, token_budget=120)
     norms = []

@@ -70,8 +70,8 @@ def test_the_forward_pass_equals_that_of_transformers(make_policy, tiny_t5, real
         torch.tensor([[0, 7, 9, 11]] * 2, device=device),
     )
     _, memory = policy.t5.encode(rows)
-    logits = policy.t5.logits(policy.t5.decode(target, target >= 0, memory)).view(2, 4, -1)
-    probed = policy.t5.logits(policy.t5.probe(policy.t5.embed(target), target >= 0, memory))
+    logits = policy.t5.logits(policy.t5.decode(target.tolist(), memory)).view(2, 4, -1)
+    probed = policy.t5.logits(policy.t5.probe(policy.t5.embed(target), target.cpu() >= 0, memory))
     for row, tokens in enumerate(rows):
         source = torch.tensor([tokens], device=device)
         expected = plain(source, decoder_input_ids=target[:1]).logits[0]
@@ -93,7 +93,7 @@ def test_sampled_words_are_scored_as_they_were_drawn(make_policy):
     for one, scored in zip(
         written, policy.token_logps(prompts, [w.tokens for w in written], 1.5), strict=True
     ):
-        assert scored.tolist() == pytest.approx(one.logps, abs=1e-4)
+        assert scored[: len(one.tokens)].tolist() == pytest.approx(one.logps, abs=1e-4)
 
 
 def test_the_input_format_is_fixed():

@@ -9,7 +9,7 @@ from modeling.adapters import load_trained_weights, trained_weights
 from modeling.batching import pad
 from policy.storage import without_adapters
 from policy.t5.dropout import Dropout
-from policy.t5.writer import _pick
+from policy.t5.sampling import pick
 
 token_rows = st.lists(st.integers(3, 40), min_size=1, max_size=7)
 PROMPTS = [
@@ -27,7 +27,7 @@ def logits(policy, sources, targets):
     """Ours and theirs, for the real tokens."""
     (ids, mask), (inputs, real) = (pad(rows, policy.hardware.device) for rows in (sources, targets))
     with policy.t5.linears.kept():
-        ours = policy.t5.logits(policy.t5.decode(inputs, real, policy.t5.encode(sources)[1]))
+        ours = policy.t5.logits(policy.t5.decode(targets, policy.t5.encode(sources)[1]))
     with policy.hardware.autocast():
         return ours, policy.t5.model(ids, attention_mask=mask, decoder_input_ids=inputs).logits[real]
 
@@ -43,8 +43,11 @@ def test_packed_rows_and_merged_matrices_give_the_same_logits_and_gradients(poli
 
 
 def test_probes_ignore_their_padding(policy):
-    real = torch.tensor([[True, False, True], [False, True, False]], device=policy.hardware.device)
-    queries, (_, memory) = torch.randn(2, 3, 32, device=real.device), policy.t5.encode([[5, 6, 7], [8]])
+    real = torch.tensor([[True, False, True], [False, True, False]])
+    queries, (_, memory) = (
+        torch.randn(2, 3, 32, device=policy.hardware.device),
+        policy.t5.encode([[5, 6, 7], [8]]),
+    )
     torch.testing.assert_close(*(policy.t5.probe(queries, own, memory)[real] for own in (real, real | True)))
 
 
@@ -72,8 +75,8 @@ def test_frozen_matrices_follow_new_weights(make_policy):
 def test_picking_by_blocks_is_argmax_or_a_fair_draw():
     torch.manual_seed(0)
     logp = (4 * torch.randn(64, 384)).log_softmax(1)
-    assert _pick(logp, None)[:, 0].equal(logp.argmax(1))
-    drawn = _pick(logp[:1].expand(20_000, -1), torch.Generator().manual_seed(0))[:, 0]
+    assert pick(logp, None).equal(logp.argmax(1))
+    drawn = pick(logp[:1].expand(20_000, -1), 1 - torch.rand(20_000, 2))
     torch.testing.assert_close(drawn.bincount(minlength=384) / len(drawn), logp[0].exp(), atol=0.01, rtol=0)
 
 
