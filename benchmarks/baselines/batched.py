@@ -21,8 +21,8 @@ from learner.config import PpoConfig
 from modeling.batching import by_token_budget
 from policy.model import Policy
 
-BUDGETS = {"cpu": (4096, 2048), "cuda": (65536, 8192)}
-"""Tokens in a batch, to generate and to learn."""
+BUDGETS = {"cpu": (1.0, 0.5), "cuda": (4.0, 1.0)}
+"""Tokens in a batch, to generate and to learn, as multiples of the learner's budget."""
 
 
 class Batched:
@@ -30,7 +30,9 @@ class Batched:
         self._hardware, self._config = policy.hardware, config
         self._actor, self._learner = stock_t5(policy, policy.hardware.dtype), stock_t5(policy, torch.float32)
         self._value = nn.Linear(self._actor.config.d_model, 1).to(policy.hardware.device)
-        self._generating, self._learning = BUDGETS[policy.hardware.device.type]
+        self._generating, self._learning = (
+            int(config.token_budget * n) for n in BUDGETS[policy.hardware.device.type]
+        )
         self._trained = [
             w for w in (*self._learner.parameters(), *self._value.parameters()) if w.requires_grad
         ]

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from transformers.activations import ACT2FN, NewGELUActivation
 
-from actors.episode import Transition
+from actors.episode import Episode
 from entailment.state import Action
 from learner.losses import clipped_surrogate
 from modeling.batching import pad
@@ -32,7 +32,7 @@ class TextStep:
     """Empty for a final step."""
 
 
-def as_text(policy: Policy, transitions: Sequence[Transition]) -> list[TextStep]:
+def as_text(policy: Policy, episodes: Sequence[Episode]) -> list[TextStep]:
     encode = policy.vocabulary.encode
     return [
         TextStep(
@@ -43,7 +43,8 @@ def as_text(policy: Policy, transitions: Sequence[Transition]) -> list[TextStep]
             encode(one.prompt),
             list(one.tokens),
         )
-        for one in transitions
+        for episode in episodes
+        for one in episode.transitions
     ]
 
 
