@@ -51,7 +51,9 @@ _CONTRACTIONS = [
         (r"(?<=\w) < |(?<=\d)<(?=[\d-])", " is less than "),
     )
 ]
-_TOKEN = re.compile(r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*(?![\w-])|\w+(?:-\w+)*|'s\b|\S")
+_TOKEN = re.compile(
+    r"(?:(?<!\w)-)?\d+(?:[.,]\d+)*(?![\w-])|\b[a-z]{1,2}(?:\+\+?|#)(?![\w+])|\w+(?:-\w+)*|'s\b|\S"
+)
 _AGREEING = {"an": "a", "are": "is", "am": "is", "were": "was", "has": "have", "does": "do", "goes": "go"}
 _NOT_PLURAL = FUNCTION_WORDS | word_set("news this its his thus")
 

@@ -20,7 +20,8 @@ _MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, 
 _DIGITS = re.compile(r"-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}|[0-9]{1,18})(?:\.[0-9]{1,18})?")
 
 _SIZES = {
-    "kg": {"mg milligram": "1e-6", "g gram": ".001", "kg kilo kilogram": "1", "tonne": "1000"},
+    "kg": {"mg milligram": "1e-6", "g gram": ".001", "kg kilo kilogram": "1", "tonne": "1000",
+           "lb lbs": ".45359237", "oz ounce": ".028349523125"},
     "m": {"mm millimetre millimeter": ".001", "cm centimetre centimeter": ".01", "m metre meter": "1",
           "km kilometre kilometer": "1000", "inch": ".0254", "ft foot": ".3048", "yard": ".9144",
           "mile": "1609.344"},
@@ -30,7 +31,6 @@ _SIZES = {
     "dollar": {"$ dollar usd": "1"},
     "euro": {"€ euro eur": "1"},
     "pound": {"£ pound gbp": "1"},
-    "lb": {"lb lbs": "1", "oz ounce": "1/16"},
     "yen": {"¥ yen": "1"},
     "byte": {"byte": "1", "kb kilobyte": "1e3", "mb megabyte": "1e6", "gb gigabyte": "1e9",
              "tb terabyte": "1e12"},

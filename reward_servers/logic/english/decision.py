@@ -7,8 +7,10 @@ from typing import NamedTuple
 from entailment.formal.formula import Atom, Exists, Not
 from entailment.formal.solver import Theory, theory
 from reward_servers.logic.english.argument import Argument
+from reward_servers.logic.english.causes import reversed_cause
 from reward_servers.logic.english.doubts import is_in_doubt
 from reward_servers.logic.english.false_chains import falsely_chained
+from reward_servers.logic.english.figures import bare_comparison, stating, unfounded_figure
 from reward_servers.logic.english.leniency import may_follow
 from reward_servers.logic.english.limits import unmet_limit
 from reward_servers.logic.english.reasons import missing
@@ -72,7 +74,9 @@ def _plain_fault(argument: Argument, conclusion: str) -> str | None:
         return f'The step passes over "{reservation}" in a premise.'
     if verb := falsely_chained(stated, concluded):
         return f'"{verb.capitalize()}" does not carry over from one link to the next.'
-    return unmet_limit(stated, concluded)
+    if reversed_cause(stated, concluded):
+        return "The step runs from an effect back to its cause."
+    return unmet_limit(stated, concluded) or unfounded_figure(stated, concluded)
 
 
 def _ignored_reservation(argument: Argument, conclusion: str) -> str | None:
@@ -92,6 +96,10 @@ def _outcome(argument: Argument) -> tuple[Outcome, Sequence[int]]:
         with theory([*argument.premises, *claims], argument.background) as solver:
             if settled := _settled(argument, solver):
                 return settled
+    if compared := bare_comparison(conclusion.words):
+        amount, limit = compared
+        if used := stating([reading.words for reading in premises], compared):
+            return Outcome.PROVED if limit.admits(amount.bounds[0][1]) else Outcome.REFUTED, used
     if is_in_doubt(premises, conclusion) or may_follow(argument):
         return Outcome.OPEN, ()
     return Outcome.FALLACY, ()

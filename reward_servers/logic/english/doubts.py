@@ -125,11 +125,19 @@ def _topics(reading: Reading, relation: Predicate) -> set[str]:
 def _may_substitute(premises: Sequence[Reading], conclusion: Reading) -> bool:
     """Everyday talk passes what holds of "light" to whatever light is tied to. Talk of Ann does not."""
     return any(
-        any(term in conclusion.names for term in terms)
+        (
+            any(term in conclusion.names for term in terms)
+            or (not stems(relation).isdisjoint(_BRIDGING) and _is_drawn(terms[1:], reading, conclusion))
+        )
         for reading in premises
         for relation, terms in _relations(reading)
         if len(terms) > 1 and relation not in conclusion.predicates and _is_substance(terms[0])
     )
+
+
+def _is_drawn(terms: Sequence[Term], reading: Reading, conclusion: Reading) -> bool:
+    """Whether the conclusion speaks of them, as of the rash in "measles causes a rash"."""
+    return any(_words_for(terms, reading) & stems(symbol) for symbol in conclusion.symbols)
 
 
 def _is_substance(term: Term) -> bool:

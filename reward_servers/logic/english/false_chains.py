@@ -9,7 +9,8 @@ from reward_servers.logic.words import word_set
 
 _ONE_LINK = word_set(
     "eat hunt chase catch bite kill attack prey like love hate fear trust see watch visit call meet marry "
-    "teach hire pay owe border touch beat defeat"
+    "teach hire pay owe border touch beat defeat friend enemy neighbor neighbour mother father parent child "
+    "son daughter"
 )
 
 
@@ -24,5 +25,8 @@ def falsely_chained(premises: Sequence[Words], conclusion: Words) -> str | None:
 
 
 def _sides(words: Words, verb: str) -> tuple[set[str], set[str]]:
+    if len(words) > 3 and words[-2] == "'s" and stem(words[-1]) == verb and "is" in words:
+        at = words.index("is")  # "Ann is Bob's friend"
+        return content_stems(words[:at]), content_stems(words[at:-1])
     at = next((at for at, word in enumerate(words) if stem(word) == verb), len(words))
     return content_stems(words[:at]), content_stems(words[at + 1 :])

@@ -3,16 +3,13 @@
 A model cannot be trusted to compare numbers or dates, so such a step is refused here, on its words alone.
 """
 
-import operator
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
-from reward_servers.logic.english.amounts import phrase_at, phrases
+from reward_servers.logic.english.amounts import UNITS, phrase_at, phrases
 from reward_servers.logic.english.kinship import content_stems, negations
-from reward_servers.logic.english.symbols import Operator, Range, Words
+from reward_servers.logic.english.symbols import TESTS, Operator, Range, Words
 from reward_servers.logic.words import word_set
 
-_TESTS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 _COMPARING: dict[bool, dict[Operator, str]] = {
     True: {">": "after, later than, past", "<": "before, earlier than, prior to"},
     False: {
@@ -22,6 +19,10 @@ _COMPARING: dict[bool, dict[Operator, str]] = {
 }
 """For times, and for amounts."""
 _PHRASES = {is_time: phrases(table) for is_time, table in _COMPARING.items()}
+_COMPARATIVES: dict[Operator, frozenset[str]] = {
+    ">": word_set("larger bigger longer heavier older taller wider deeper faster hotter warmer"),
+    "<": word_set("smaller shorter lighter younger narrower slower colder cooler cheaper"),
+}
 _OTHER_CASES = word_set("or unless except otherwise else other others rest but while whereas until")
 """With these, a rule also speaks of what lies outside its limit."""
 REFERENCE_WORDS = 4
@@ -30,22 +31,24 @@ REFERENCE_WORDS = 4
 
 def unmet_limit(premises: Sequence[Words], conclusion: Words) -> str | None:
     """In words, the comparison that fails."""
-    given = [(words, word) for words in premises for word in words if isinstance(word, Range)]
+    # What the conclusion repeats, as of "parcel 17 needs two handlers", is not what is compared.
+    repeated = {word for words in premises for word in words if word in conclusion}
+    given = _in_one_unit([(words, amount) for words in premises for amount in _amounts(words, repeated)])
     if len(given) != 2 or given[0][0] is given[1][0] or not _are_comparable(given[0][1], given[1][1]):
         return None
-    if any(isinstance(word, Range) for word in conclusion):
+    if any(_amounts(conclusion, repeated)):
         return None
     for (fact, amount), (source, limit) in (given, given[::-1]):
-        if (value := _value(amount)) is None:
+        if (value := amount.value) is None:
             continue
-        if (reference := _value(limit)) is None:
-            is_met = all(_TESTS[sign](value, bound) for sign, bound in limit.bounds)
-            if not is_met and _repeats(conclusion, source, premises):
+        if (reference := limit.value) is None:
+            if not limit.admits(value) and _repeats(conclusion, source, premises):
                 return f'"{amount}" is not "{limit}".'
             continue
         for rule in (*premises, conclusion):
             for sign, phrase in _comparisons(rule, fact, source, amount.is_time):
-                if not _TESTS[sign](value, reference) and _repeats(conclusion, rule, premises):
+                is_drawn = rule is not conclusion and phrase in conclusion  # "cannot pass under it"
+                if not (TESTS[sign](value, reference) or is_drawn) and _repeats(conclusion, rule, premises):
                     return f'"{amount}" is not {phrase} "{limit}".'
     return None
 
@@ -56,9 +59,30 @@ def compares(words: Sequence[str]) -> bool:
     )
 
 
-def _value(amount: Range) -> Fraction | None:
-    (sign, value), *others = amount.bounds
-    return value if sign == "=" and not others else None
+def _amounts(words: Words, skipped: set[str]) -> Iterator[Range]:
+    """After a comparative, as in "larger than 2 GB", an amount is a limit."""
+    for at, word in enumerate(words):
+        if not isinstance(word, Range) or word in skipped:
+            continue
+        third, second, before = ("", "", "", *words[:at])[-3:]
+        sign = next((sign for sign, listed in _COMPARATIVES.items() if second in listed), None)
+        if sign and before == "than" and word.value is not None and third not in ("no", "not"):
+            yield Range(f"{second} than {word}", ((sign, word.value),), word.unit)
+        else:
+            yield word
+
+
+def _in_one_unit(given: list[tuple[Words, Range]]) -> list[tuple[Words, Range]]:
+    """Beside kilograms, pounds are a weight."""
+    if {amount.unit for _, amount in given} != {"pound", "kg"}:
+        return given
+    size = UNITS["lb"][1]
+    return [
+        (words, Range(amount, tuple((sign, size * bound) for sign, bound in amount.bounds), "kg"))
+        if "pound" in amount
+        else (words, amount)
+        for words, amount in given
+    ]
 
 
 def _are_comparable(one: Range, other: Range) -> bool:

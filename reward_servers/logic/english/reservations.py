@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from reward_servers.logic.english.kinship import content_stems, negations, stem
+from reward_servers.logic.english.lexicon import inflected
 from reward_servers.logic.english.reading import Reading
 from reward_servers.logic.english.symbols import Words
 from reward_servers.logic.english.vocabulary import GRAMMAR
+from reward_servers.logic.words import word_set
 
 _RESERVATIONS = [
     (re.compile(pattern), plain)
@@ -20,8 +22,16 @@ _RESERVATIONS = [
         (r"\b(?:allegedly|supposedly|reportedly|possibly|perhaps|maybe|rarely|seldom|hardly) (?:, )?", ""),
         (r"\b(?:former|fake|alleged|suspected|counterfeit|would-be|aspiring|imaginary|prospective) ", ""),
         (r"\b(?:might be|may be(?= an? )|used to be|(?:wants|hopes|pretends|claims) to be) ", "is "),
+        (r"^(?:most|many|several|a few|few) (?!of )", "all "),
     )
 ]
+_HEDGING = word_set("may might most many several few")
+_UNDONE = re.compile(
+    r"\b(?:(?:want|intend|pretend|attempt|threaten|offer|expect|fail|wish)(?:e?s|ed)?|(?:hope|promise|refuse)[sd]?"
+    r"|plan(?:s|ned)?|tr(?:y|ies|ied)|forg[eo]ts?|would like"
+    r"|(?:is|are|was|were) (?:scheduled|expected|supposed|due|about|meant)) to ([a-z]+) "
+)
+"""The deed after these may never be done."""
 _DOUBT = re.compile(
     r"\b(?:(?P<false>myths?|misconceptions?|hoax|false(?:ly)?|untrue|wrong(?:ly)?|incorrect(?:ly)?|mistakenly)"
     r"|rumou?rs?|unproven|unclear|whether|(?:not |un)(?:known|certain|proven|shown)|no evidence)\b"
@@ -32,17 +42,22 @@ def without_reservation(readings: Sequence[Reading]) -> Iterator[tuple[str, list
     """Each premise's reservation that the rest of the step passes over, and the premises without it."""
     texts = [" ".join(reading.words) for reading in readings]
     for number, text in enumerate(texts[:-1]):
-        for pattern, plain in _RESERVATIONS:
+        for pattern, plain in (*_RESERVATIONS, *_as_done(text)):
             if not (found := pattern.search(text)):
                 continue
-            words = {
-                stem(word) for word in found[0].split() if word not in GRAMMAR or word in ("may", "might")
-            }
+            reservation = found[0][: found.start(1) - found.start()] if pattern.groups else found[0]
+            words = {stem(word) for word in reservation.split() if word not in GRAMMAR or word in _HEDGING}
             # Another premise may vouch for it, as "whatever Ann believes is true" does.
             elsewhere = " ".join(texts[:number] + texts[number + 1 :]).split()
             if words.isdisjoint(map(stem, elsewhere)):
                 bare = pattern.sub(plain, text, count=1)
-                yield found[0].strip(" ,"), [*texts[:number], bare, *texts[number + 1 : -1]]
+                yield reservation.strip(" ,"), [*texts[:number], bare, *texts[number + 1 : -1]]
+
+
+def _as_done(text: str) -> list[tuple[re.Pattern[str], str]]:
+    """For "wants to buy", each of "buy", "buys" and "bought"."""
+    found = _UNDONE.search(text)
+    return [(_UNDONE, f"{inflected(found[1], tag)[0]} ") for tag in ("VB", "VBZ", "VBD")] if found else []
 
 
 def lifted_from_doubt(premises: Sequence[Words], conclusion: Words) -> str | None:

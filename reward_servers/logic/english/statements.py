@@ -229,7 +229,20 @@ def _halves(words: Words, scope: Scope) -> tuple[Words, Words]:
         closed = [at for at in fitting if not {"and", "or"}.isdisjoint(words[:at])]
         if len(fitting) == 1 or (len(closed) == 1 and closed[0] == fitting[-1]):
             return words[: fitting[-1]], trimmed(words[fitting[-1] :])
+    if words.count(",") == 1:
+        halves = words[: words.index(",")], words[words.index(",") + 1 :]
+        if any(map(_is_terse, halves)) and all(_is_terse(half) or _is_clause(half, scope) for half in halves):
+            return halves
     raise Unread
+
+
+def _is_terse(words: Words) -> bool:
+    """A clause such as "writes fail", whose subject the dictionary knows only as a verb."""
+    return (
+        len(words) == 2
+        and GRAMMAR.isdisjoint(words)
+        and bool(verb_of(words[0], "VBZ") and verb_of(words[1], "VB"))
+    )
 
 
 def _uninverted(words: Words, scope: Scope) -> Words:

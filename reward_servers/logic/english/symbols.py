@@ -1,5 +1,6 @@
 """Predicates and names. To the solver they are strings; each also remembers the English that it came from."""
 
+import operator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
@@ -11,6 +12,7 @@ from reward_servers.logic.english.lexicon import inflected
 type Words = tuple[str, ...]
 type Operator = Literal["<", "<=", "=", ">=", ">"]
 
+TESTS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 SLOT = "_"
 """Stands among a predicate's words for each term after the subject."""
 
@@ -94,11 +96,20 @@ class Range(str):
         return self
 
     @property
+    def value(self) -> Fraction | None:
+        """None for a limit."""
+        (sign, value), *others = self.bounds
+        return value if sign == "=" and not others else None
+
+    def admits(self, value: Fraction) -> bool:
+        return all(TESTS[sign](value, bound) for sign, bound in self.bounds)
+
+    @property
     def key(self) -> str:
         """Equal for two spellings of one range. A bare number may be a label, and 3.10 is then not 3.1."""
         if not self.unit and self.replace(".", "").isdigit():
             return str(self)
-        bounds = (f"{operator.strip('=') and operator}{value}" for operator, value in self.bounds)
+        bounds = (f"{sign.strip('=') and sign}{value}" for sign, value in self.bounds)
         return " ".join((*bounds, self.unit)).strip()
 
 

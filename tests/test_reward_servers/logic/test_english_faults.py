@@ -34,6 +34,16 @@ STEPS = [
         "Ida came into the world before the end of the war.",
         ("2 May", "2 June"),
     ),
+    (
+        "Parcels over 30 kg need two handlers. | Parcel 17 came to {}.",
+        "Parcel 17 needs two handlers.",
+        ("80 pounds", "42 pounds"),
+    ),
+    ("Files larger than 2 GB are lost. | Mine is a file of {}.", "Mine is lost.", ("3 GB", "300 MB")),
+    ("The box weighs {} lb.", "The box weighs over 1 kg.", ("5", "2")),
+    ("We had 100 pallets. | We shipped {} pallets.", "We have 60 pallets left.", ("40", "30")),
+    ("The coat cost $80. | The discount is {}%.", "The coat now costs $60.", ("25", "10")),
+    ("Delivery takes {} days.", "Delivery takes 5 days.", ("5", "up to 5")),
 ]
 
 
@@ -51,6 +61,11 @@ def test_a_value_outside_the_limit_is_refused_and_one_inside_is_not(premises, co
     ("premises", "conclusion"),
     [
         ("One must be at least 18 years old to vote. | Sam turned 16 last week.", "Sam cannot vote."),
+        (
+            "The truck is 4.2 m high. | The bridge has a clearance of 3.8 m. | "
+            "A truck cannot pass under a bridge whose clearance is less than its height.",
+            "The truck cannot pass under the bridge.",
+        ),
         ("Parcels have to weigh under 5 kg. | Mine came to 7 kg.", "My parcel is too heavy."),
         ("Riders must be over 12 or come with an adult. | Bo just turned 9.", "Bo must come with an adult."),
     ],
@@ -68,7 +83,49 @@ def test_what_follows_from_missing_a_limit_is_not_refused(premises, conclusion):
         ("It is not known that ice melts.", "Ice does not melt.", True),
         ("Bears eat fish. | Fish eat algae.", "Bears eat algae.", True),
         ("Heat causes drought. | Drought causes famine.", "Heat causes famine.", False),
+        ("Ann is Bob's friend. | Bob is Cy's friend.", "Ann is Cy's friend.", True),
+        ("Ann is Bob's sister. | Bob is Cy's sister.", "Ann is Cy's sister.", False),
+        ("Lena wants to buy a car. | Anyone who buys a car needs a licence.", "Lena needs a licence.", True),
+        ("The ship is scheduled to arrive on Monday.", "The ship arrived on Monday.", True),
+        ("The ship managed to arrive on Monday.", "The ship arrived on Monday.", False),
+        ("Most patients with gout are men. | Alex is a patient with gout.", "Alex is a man.", True),
+        ("Most patients with gout are men. | Al is a patient with gout.", "Al is probably a man.", False),
     ],
 )
 def test_a_disowned_claim_and_a_false_chain_are_refused(premises, conclusion, is_refused):
     assert (outcome(premises, conclusion) in (Outcome.FALLACY, Outcome.REFUTED)) == is_refused
+
+
+@pytest.mark.parametrize(
+    ("premises", "conclusion", "is_refused"),
+    [
+        ("Measles causes a rash. | Tia has a rash. | Measles spreads.", "Tia has measles.", True),
+        ("Measles causes a rash. | Tia has measles.", "Tia has a rash.", False),
+        ("Only measles causes a rash. | Tia has a rash.", "Tia has measles.", False),
+        ("Anemia reduces oxygen. | Low oxygen causes fatigue.", "Fatigue causes anemia.", True),
+        ("Anemia reduces oxygen. | Low oxygen causes fatigue.", "Fatigue is caused by anemia.", False),
+    ],
+)
+def test_a_step_from_an_effect_to_its_cause_is_refused(premises, conclusion, is_refused):
+    assert (outcome(premises, conclusion) is Outcome.FALLACY) == is_refused
+
+
+@pytest.mark.parametrize(
+    ("premises", "conclusion", "expected"),
+    [
+        ("The crate weighs 42 kg.", "42 kg is more than 30 kg.", Outcome.PROVED),
+        ("The crate weighs 22 kg.", "22 kg is more than 30 kg.", Outcome.REFUTED),
+        ("It came on 3 January.", "3 January is after 28 December.", Outcome.OPEN),
+        ("We had 100 pallets. | We shipped 40 pallets.", "100 - 40 = 70", Outcome.FALLACY),
+    ],
+)
+def test_numbers_on_their_own_are_compared_by_code(premises, conclusion, expected):
+    assert outcome(premises, conclusion) is expected
+
+
+def test_a_clause_of_two_words_may_end_a_rule():
+    assert outcome("If the disk is full, writes fail. | The disk is full.", "Writes fail.") is Outcome.PROVED
+
+
+def test_a_sign_is_part_of_a_name():
+    assert outcome("The parser is written in C++.", "The parser is written in C.") is Outcome.FALLACY
