@@ -3,8 +3,9 @@
 import re
 
 PREAMBLE = re.compile(
-    r"^(?:(?:so|now|and|then|thus|therefore|hence|first|next|finally|also),? )*"
+    r"^(?:(?:so|now|and|then|thus|therefore|hence|first|next|finally|also|in conclusion|consequently),? )*"
     r"(?:(?:(?:we|i) (?:also |now |already )?(?:know|are told|are given|see|have|can (?:say|infer|deduce))"
+    r"|it follows|this (?:means|implies|shows|tells us)|we (?:can )?conclude"
     r"|it is (?:also )?(?:given|stated|known)|the (?:facts?|premises?|context) (?:says?|states?)) that "
     r"|(?:from|by|according to|using|based on|given) (?:this|that|the above|the given information"
     r"|(?:the )?(?:facts?|rules?|premises?|steps?)(?:,? (?:and )?\d+)*), )*",
@@ -21,6 +22,30 @@ REASON_LAST = re.compile(r"(.+), (?:since|because(?! of)) (.+)", re.IGNORECASE)
 RULE = re.compile(r"\b(?:if|unless|when|whenever|not (?:true|the case)|false|that)\b", re.IGNORECASE)
 """These may reach over the whole sentence, which then asserts none of its parts."""
 CLAUSE_WORDS = 2
+REMARK = re.compile(
+    r"(?:(?:ok(?:ay)?|first|next|now|so|thus|therefore|hence),? )*"
+    r"(?:(?:let['’]?s|let (?:us|me)|(?:we|i) (?:need|want|have) to) "
+    r"(?:think|reason|work|go through|break|check|see|start|begin|look|analy[sz]e|solve|find|figure|determine"
+    r"|decide|prove|show|verify|examine)\b[^.;:]*"
+    r"|(?:the )?(?:final )?(?:answer|hypothesis|statement|claim)(?: is:?|:) (?:yes|true|supported|correct)"
+    r"|yes|q\.?e\.?d)[.:!]*",
+    re.IGNORECASE,
+)
+DECORATION = re.compile(
+    r" ?\((?:(?:from|by|see) )?(?:given|(?:facts?|rules?|premises?|steps?|sent) ?\d+(?:,? (?:and )?\d+)*)\)"
+    r"|(?<!\S)\*\*(?=\w)|(?<=[\w.:])\*\*(?!\w)",
+    re.IGNORECASE,
+)
+
+
+def undecorated(sentence: str) -> str:
+    """Without bold type, and without citations such as "(fact 2)"."""
+    return DECORATION.sub("", sentence).strip() or sentence
+
+
+def is_remark(sentence: str) -> bool:
+    """Whether it only says what the reasoning is about to do, or that it has succeeded."""
+    return bool(REMARK.fullmatch(sentence))
 
 
 def claims_of(sentence: str) -> list[str]:

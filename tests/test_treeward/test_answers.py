@@ -103,6 +103,8 @@ def test_the_supported_choice_is_picked(tmp_path, capsys):
         (["1. The pipe cracks."], None),
         (["We know that the pipe is frozen.", "Since the pipe is frozen, the pipe cracks."], None),
         (["The pipe is frozen, so the pipe cracks.", "Water escapes, because the pipe cracks."], None),
+        (["Let's think step by step.", "**The pipe cracks** (fact 2).", "So the answer is yes."], None),
+        (["We need to show that the drain overflows.", "The drain overflows."], 1),
         (["Since the drain overflows, the pipe cracks."], 0),
         (["The pipe cracks.", "The pipe cracks, so the cellar floods."], 1),
         (["The pipe cracks.", "The drain overflows.", "Water escapes."], 1),

@@ -6,6 +6,7 @@ from typing import Self
 
 from entailment.errors import located, require
 from entailment.notation import WrittenStep, read_proof
+from entailment.reading.claims import undecorated
 from entailment.reading.markers import without_markers
 from entailment.sentences import plain
 from treeward.proving.question import Question, check_sentence
@@ -47,5 +48,5 @@ def _checked_chain(chain: object, hypothesis: str) -> tuple[str, ...]:
     require(len(chain) <= MAX_STEPS, f"The chain has more than {MAX_STEPS} sentences.")
     for number, sentence in enumerate(chain, 1):
         check_sentence(sentence, f"Sentence {number} of the chain")
-    sentences = without_markers(list(chain))
+    sentences = without_markers(list(map(undecorated, chain)))
     return (*sentences, *([] if plain(sentences[-1]) == plain(hypothesis) else [hypothesis]))

@@ -42,6 +42,9 @@ class Verification:
     def __repr__(self) -> str:
         texts, lines = self.facts | {step.name: step.text for step in self.steps}, []
         for number, (step, verdict) in enumerate(zip(self.steps, self.verdicts, strict=True), 1):
+            if not step.premises:
+                lines.append(f"{number:>2}.     {printable(step.text)}  [a remark, not judged]")
+                continue
             mark = "ok " if verdict.holds else "BAD"
             lines.append(f"{number:>2}. {mark} {printable(step.text)}  [{verdict.p_valid:.2f}]")
             lines += [f"          from {printable(texts[name])}" for name in step.premises]

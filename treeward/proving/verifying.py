@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from entailment.inference import Inference
 from entailment.notation import ROOT, WrittenStep
+from entailment.reading.claims import is_remark
 from entailment.sentences import plain
 from entailment.tree import Step, Tree
 from reward_servers.logic.deduction import Outcome, derive
@@ -13,11 +14,11 @@ from treeward.proving.argument import Argument
 from treeward.proving.verification import Verification
 from verifier.chain import chain_trees
 from verifier.conflict import denied_by
-from verifier.step import judge_steps
+from verifier.step import StepVerdict, judge_steps
 
 
 def verified(models: Models, arguments: Sequence[Argument]) -> list[Verification]:
-    chains = [(list(one.question.facts.values()), one.chain) for one in arguments if one.chain]
+    chains = [(list(one.question.facts.values()), _claiming(one.chain)) for one in arguments if one.chain]
     trees = iter(chain_trees(models, chains))
     proofs = [one.proof or _written(next(trees), list(one.question.facts)) for one in arguments]
     asked = []
@@ -25,11 +26,27 @@ def verified(models: Models, arguments: Sequence[Argument]) -> list[Verification
         texts = argument.question.facts | {step.name: step.text for step in proof}
         asked += [Inference(tuple(texts[name] for name in step.premises), step.text) for step in proof]
     verdicts, results = iter(judge_steps(models, asked)), []
-    for question, proof in zip((argument.question for argument in arguments), proofs, strict=True):
-        own = tuple(next(verdicts) for _ in proof)
+    for argument, proof in zip(arguments, proofs, strict=True):
+        question, own = argument.question, [next(verdicts) for _ in proof]
         conflict = _conflict(question.facts, proof) if all(verdict.holds for verdict in own) else ()
-        results.append(Verification(question.hypothesis, question.facts, proof, own, question.id, conflict))
+        steps = list(proof)
+        for number, place in enumerate(_remarks(argument.chain), 1):
+            steps.insert(place, WrittenStep((), f"remark{number}", argument.chain[place]))
+            own.insert(place, StepVerdict(1.0))
+        results.append(
+            Verification(question.hypothesis, question.facts, tuple(steps), tuple(own), question.id, conflict)
+        )
     return results
+
+
+def _remarks(chain: Sequence[str]) -> list[int]:
+    """The places of sentences that claim nothing. They are not judged, and nothing may rest on them."""
+    return [place for place, sentence in enumerate(chain[:-1]) if is_remark(sentence)]
+
+
+def _claiming(chain: Sequence[str]) -> list[str]:
+    remarks = _remarks(chain)
+    return [sentence for place, sentence in enumerate(chain) if place not in remarks]
 
 
 def _written(tree: Tree, labels: Sequence[str]) -> tuple[WrittenStep, ...]:
