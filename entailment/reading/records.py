@@ -22,12 +22,12 @@ def read_records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def records_in(text: str, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for place, value in values_in(text, name):
+    for place, value in values_in(text, name, of_objects=True):
         require(isinstance(value, dict), f"{place}: expected a JSON object.")
         yield place, value
 
 
-def values_in(text: str, name: str) -> list[tuple[str, Any]]:
+def values_in(text: str, name: str, of_objects: bool = False) -> list[tuple[str, Any]]:
     """The values that follow one another, or the items of the only one if that is an array."""
     decoder, values = json.JSONDecoder(object_pairs_hook=_without_repeats), []
     position = counted = 0
@@ -46,14 +46,18 @@ def values_in(text: str, name: str) -> list[tuple[str, Any]]:
         except RecursionError as error:
             raise InputError(f"{place}: this JSON is nested too deeply.") from error
         values.append((place, value))
-    if len(values) == 1 and isinstance(items := _unwrapped(values[0][1]), list):
+    if len(values) == 1 and isinstance(items := _unwrapped(values[0][1], of_objects), list):
         return [(f"{name}, item {number}", item) for number, item in enumerate(items, 1)]
     return values
 
 
-def _unwrapped(value: Any) -> Any:
-    """The array of an object such as {"problems": [...]}."""
-    return next(iter(value.values())) if isinstance(value, dict) and len(value) == 1 else value
+def _unwrapped(value: Any, of_objects: bool) -> Any:
+    """The array of an object such as {"problems": [...]}. A row that has only its "facts" stays a row."""
+    if not (isinstance(value, dict) and len(value) == 1):
+        return value
+    (items,) = value.values()
+    is_row = of_objects and isinstance(items, list) and items and all(isinstance(one, str) for one in items)
+    return value if is_row else items
 
 
 def _after_gap(text: str, position: int) -> int:

@@ -115,3 +115,8 @@ def test_a_table_in_utf_16_on_standard_input():
     piped = "id;fact\r\n1;Ice, when warm, melts\r\n".encode("utf-16")
     result = subprocess.run([sys.executable, "-c", code], input=piped, capture_output=True, check=True)
     assert result.stdout.strip() == b"['Ice, when warm, melts']"
+
+
+def test_a_row_of_one_list_is_not_taken_for_an_array_of_rows(saved):
+    ((place, record),) = read_records(saved('{"premises": ["Ice melts."]}'))
+    assert place.endswith("line 1") and record == {"premises": ["Ice melts."]}
