@@ -101,6 +101,10 @@ def test_a_disowned_claim_and_a_false_chain_are_refused(premises, conclusion, is
     [
         ("Measles causes a rash. | Tia has a rash. | Measles spreads.", "Tia has measles.", True),
         ("Measles causes a rash. | Tia has measles.", "Tia has a rash.", False),
+        ("Rain makes the road wet. | The road is wet.", "It rained.", True),
+        ("A power cut stops the pump. | The pump stopped.", "There was a power cut.", True),
+        ("Leaks lower the pressure. | The pressure was lowered.", "A leak occurred.", True),
+        ("A power cut stopped the pump. | The pump stopped.", "There was a power cut.", False),
         ("Only measles causes a rash. | Tia has a rash.", "Tia has measles.", False),
         ("Anemia reduces oxygen. | Low oxygen causes fatigue.", "Fatigue causes anemia.", True),
         ("Anemia reduces oxygen. | Low oxygen causes fatigue.", "Fatigue is caused by anemia.", False),
