@@ -92,6 +92,6 @@ def test_any_text_gets_a_proof_that_does_not_depend_on_its_batch(pairs):
 
 
 def test_the_prover_and_its_command_load_without_torch():
-    modules = "reward_servers.natural_logic, reward_servers.fitting.config, treeward.check"
+    modules = "reward_servers.natural_logic, reward_servers.fitting.config, treeward.commands.check"
     code = f"import sys, {modules}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
