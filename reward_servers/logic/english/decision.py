@@ -10,7 +10,7 @@ from reward_servers.logic.english.argument import Argument
 from reward_servers.logic.english.causes import reversed_cause
 from reward_servers.logic.english.doubts import is_in_doubt
 from reward_servers.logic.english.false_chains import falsely_chained
-from reward_servers.logic.english.figures import bare_comparison, stating, unfounded_figure
+from reward_servers.logic.english.figures import stating, truth_of, unfounded_figure
 from reward_servers.logic.english.leniency import may_follow
 from reward_servers.logic.english.limits import unmet_limit
 from reward_servers.logic.english.reasons import missing
@@ -96,10 +96,9 @@ def _outcome(argument: Argument) -> tuple[Outcome, Sequence[int]]:
         with theory([*argument.premises, *claims], argument.background) as solver:
             if settled := _settled(argument, solver):
                 return settled
-    if compared := bare_comparison(conclusion.words):
-        amount, limit = compared
-        if used := stating([reading.words for reading in premises], compared):
-            return Outcome.PROVED if limit.admits(amount.bounds[0][1]) else Outcome.REFUTED, used
+    is_true = truth_of(conclusion.words)
+    if is_true is not None and (used := stating([reading.words for reading in premises], conclusion.words)):
+        return Outcome.PROVED if is_true else Outcome.REFUTED, used
     if is_in_doubt(premises, conclusion) or may_follow(argument):
         return Outcome.OPEN, ()
     return Outcome.FALLACY, ()

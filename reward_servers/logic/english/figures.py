@@ -1,8 +1,9 @@
 """Numbers in a conclusion that a model cannot be trusted with: compared, calculated, or made exact."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, pairwise, product
+from itertools import combinations, product
 from math import ceil, floor
 
 from reward_servers.logic.english.amounts import UNITS
@@ -12,6 +13,10 @@ from reward_servers.logic.words import word_set
 MOST_OPERANDS = 3
 """More numbers can be combined into almost any other."""
 ROUNDING = Fraction(1, 100)
+_SCALED = {"percent", *(unit for unit, size in UNITS.values() if size != 1)}
+"""In these, an amount's value may differ from the number that is written."""
+_OPERATIONS = {"+": operator.add, "-": operator.sub}
+_OPERATIONS |= dict.fromkeys("*×x", operator.mul) | dict.fromkeys("/÷", operator.truediv)
 _IMPLIED = word_set(
     "half twice double doubles doubled triple triples tripled quarter third dozen pair both average mean "
     "another about around roughly approximately nearly almost celsius fahrenheit area volume square squared "
@@ -20,21 +25,36 @@ _IMPLIED = word_set(
 """These bring a number that is not written, or loosen one that is."""
 
 
-def bare_comparison(words: Words) -> tuple[Range, Range] | None:
-    """The value and the limit of a sentence such as "42 kg is more than 30 kg"."""
+def truth_of(words: Words) -> bool | None:
+    """Of a sentence of numbers alone, such as "42 kg is more than 30 kg" or "100 - 40 = 60"."""
     match words:
         case (Range() as amount, "is" | "are", Range() as limit):
             units = {amount.unit, limit.unit}
             # Without a year, either of two times may come first.
             is_alike = units == {"date"} if amount.is_time or limit.is_time else len(units - {""}) < 2
             if is_alike and amount.value is not None and limit.value is None:
-                return amount, limit
-    return None
+                return limit.admits(amount.value)
+    return next((is_right for equation, is_right in _equations(words) if equation == words), None)
 
 
-def stating(premises: Sequence[Words], amounts: Sequence[Range]) -> list[int]:
-    """The premises that hold one of these numbers."""
-    numbers = {bound for amount in amounts for _, bound in amount.bounds}
+def _equations(words: Words) -> Iterator[tuple[Words, bool]]:
+    """Each one such as "100 - 40 = 60" that is neither rounded nor part of a longer one, and if it is right."""
+    for at in range(len(words) - 4):
+        match words[at : at + 5]:
+            case (Range(value=Fraction() as a), sign, Range(value=Fraction() as b), "=", Range() as result):
+                around = (*words[:at][-1:], *words[at + 5 : at + 6])
+                is_whole = all(word in ",.:;" or (word.isalpha() and word != "x") for word in around)
+                units = {each.unit for each in _ranges(words[at : at + 5])}
+                is_plain = units.isdisjoint(_SCALED) and not any(each.is_time for each in _ranges(words))
+                if sign in _OPERATIONS and b and is_whole and is_plain and result.value is not None:
+                    right = _OPERATIONS[sign](a, b)
+                    if right == result.value or not _rounds_to(right, result.value):
+                        yield words[at : at + 5], right == result.value
+
+
+def stating(premises: Sequence[Words], conclusion: Words) -> list[int]:
+    """The premises that hold one of its numbers."""
+    numbers = {bound for amount in _ranges(conclusion) for _, bound in amount.bounds}
     return [
         number
         for number, words in enumerate(premises)
@@ -44,6 +64,9 @@ def stating(premises: Sequence[Words], amounts: Sequence[Range]) -> list[int]:
 
 def unfounded_figure(premises: Sequence[Words], conclusion: Words) -> str | None:
     """In words, why the premises cannot give one of the conclusion's exact numbers."""
+    for equation, is_right in _equations(conclusion):
+        if not is_right:
+            return f'"{" ".join(equation)}" is wrong.'
     given = [each for words in premises for each in _ranges(words)]
     for figure in _ranges(conclusion):
         if figure.value is None or figure in given:
@@ -70,10 +93,10 @@ def _limit_in_place_of(figure: Range, premise: Words, conclusion: Words) -> Rang
 
 def _must_be_calculated(figure: Range, given: Sequence[Range], sentences: Sequence[Words]) -> bool:
     """Whether it is a count or an amount, and a few plain numbers are all that it can come from."""
-    amounts, is_result = (figure, *given), ("=", figure) in pairwise(sentences[-1])
+    amounts = (figure, *given)
     return (
         1 < len(given) <= MOST_OPERANDS
-        and (is_result or figure.unit in {each.unit for each in given} - {"", "age", "degree"})
+        and figure.unit in {each.unit for each in given} - {"", "age", "degree"}
         and all(each.value is not None and not each.is_time for each in amounts)
         and all(any(map(str.isdigit, each)) for each in amounts)
         and all(_IMPLIED.isdisjoint(words) for words in sentences)
@@ -81,13 +104,18 @@ def _must_be_calculated(figure: Range, given: Sequence[Range], sentences: Sequen
 
 
 def _can_give(given: Sequence[Range], figure: Range) -> bool:
-    """A result may have been rounded, also up or down to a whole number."""
     return any(
-        abs(result - wanted) <= ROUNDING * abs(wanted) or wanted in (floor(result), ceil(result))
+        _rounds_to(result, wanted)
         for wanted in _readings(figure)
         for operands in product(*map(_readings, given))
         for result in _results_of_any(operands)
     )
+
+
+def _rounds_to(result: Fraction, written: Fraction) -> bool:
+    """A whole number is never rounded. Any other may be, also up or down to a whole one."""
+    is_near = result.denominator > 1 and abs(result - written) <= ROUNDING * max(abs(written), Fraction(5))
+    return is_near or written in (floor(result), ceil(result))
 
 
 def _readings(amount: Range) -> set[Fraction]:

@@ -120,7 +120,11 @@ def test_a_step_from_an_effect_to_its_cause_is_refused(premises, conclusion, is_
         ("The crate weighs 42 kg.", "42 kg is more than 30 kg.", Outcome.PROVED),
         ("The crate weighs 22 kg.", "22 kg is more than 30 kg.", Outcome.REFUTED),
         ("It came on 3 January.", "3 January is after 28 December.", Outcome.OPEN),
-        ("We had 100 pallets. | We shipped 40 pallets.", "100 - 40 = 70", Outcome.FALLACY),
+        ("We had 100 pallets. | We shipped 40 pallets.", "100 - 40 = 70", Outcome.REFUTED),
+        ("We had 100 pallets. | We shipped 40 pallets.", "100 - 40 = 60", Outcome.PROVED),
+        ("We had 100 pallets.", "100 / 3 = 34", Outcome.OPEN),
+        ("We had 100 pallets.", "We have 100 - 40 = 70 pallets.", Outcome.FALLACY),
+        ("We had 100 pallets.", "We have 5 + 100 - 40 = 65 pallets.", Outcome.OPEN),
     ],
 )
 def test_numbers_on_their_own_are_compared_by_code(premises, conclusion, expected):
