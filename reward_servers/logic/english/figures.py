@@ -38,7 +38,7 @@ def truth_of(words: Words) -> bool | None:
 
 
 def _equations(words: Words) -> Iterator[tuple[Words, bool]]:
-    """Each one such as "100 - 40 = 60" that is neither rounded nor part of a longer one, and if it is right."""
+    """Each such as "100 - 40 = 60", unless rounded or part of a longer one, and whether it is right."""
     for at in range(len(words) - 4):
         match words[at : at + 5]:
             case (Range(value=Fraction() as a), sign, Range(value=Fraction() as b), "=", Range() as result):
