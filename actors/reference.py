@@ -6,9 +6,8 @@ from dataclasses import replace
 import torch
 
 from actors.episode import LogProbabilities, Transition
-from modeling.batching import map_in_batches
+from modeling.batching import by_token_budget, grouped
 from policy.model import Policy
-from policy.t5.text import state_prompt
 
 
 @torch.no_grad()
@@ -26,5 +25,10 @@ def with_reference(
             for t, own, written in zip(batch, logps, tokens.tolist(), strict=True)
         ]
 
-    lengths = [reference.length(state_prompt(t.state)) for t in transitions]
-    return map_in_batches(annotate, transitions, lengths, reference.token_budget)
+    groups = grouped(transitions, lambda t: reference.group(t.state))
+    lengths = [reference.group_tokens([t.state for t in group]) for group in groups]
+    known: dict[Transition, Transition] = {}
+    for indices in by_token_budget(lengths, reference.token_budget):
+        batch = [transition for n in indices for transition in groups[n]]
+        known.update(zip(batch, annotate(batch), strict=True))
+    return [known[transition] for transition in transitions]

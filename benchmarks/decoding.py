@@ -24,7 +24,7 @@ def decode(bench: Bench) -> Iterator[Comparison]:
     prompts = [deduction_prompt(one.state, one.taken) for one in shown if not one.taken.final]
     policy = bench.policy().for_inference()
     steps = [
-        TextStep(0, [], [], 0, policy.vocabulary.encode(prompt), list(written.tokens))
+        TextStep(0, [], [], [], 0, policy.vocabulary.encode(prompt), list(written.tokens))
         for prompt, written in zip(prompts, policy.write(prompts), strict=True)
     ]
     rate = len(steps) / seconds(policy.write, prompts, rounds=3)

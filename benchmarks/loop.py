@@ -15,6 +15,7 @@ from cluster.plan import Plan, Update
 from cluster.servers.pool import ServerRequest
 from configs.loading import build_reward
 from entailment.problem import Problem
+from learner.config import PpoConfig
 from learner.worker import LearnerSetup
 
 
@@ -24,11 +25,12 @@ def updates(
     cluster: ClusterConfig,
     count: int = 1,
     per_update: int | None = None,
+    ppo: PpoConfig | None = None,
 ) -> Iterator[Update]:
     """`count` updates. An unmeasured one on other problems first loads the models, and leaves caches cold."""
-    config, reward = bench.config, build_reward(bench.config)
+    config, reward, ppo = bench.config, build_reward(bench.config), ppo or bench.ppo
     policy = bench.folder, config.policy.device, config.policy.precision
-    runner = RunnerSetup(*policy, config.rollout, reward, with_reference=False)
+    runner = RunnerSetup(*policy, config.rollout, reward, with_reference=bool(ppo.kl))
     # Without lag, as in the baselines, each update's time holds all of its own work.
     cluster = replace(cluster, lag=0)
     with Deployment() as deployment:
@@ -37,7 +39,7 @@ def updates(
         deployment.begin(None, cluster, config.policy.device, len(reward.roles), bench.scratch)
         deployment.serve(reward.roles, ServerRequest(config.models, config.server, cluster.replicas))
         others = config.data.load("train").problems[: max(cluster.actors, (per_update or len(problems)) // 8)]
-        ppo = replace(bench.ppo, updates=1 + count)
+        ppo = replace(ppo, updates=1 + count)
         client = replace(config.client, addresses=deployment.servers.addresses())
         plan = Plan(Curriculum(others, len(others), config.seed), ppo, cluster, lambda: client)
         with (

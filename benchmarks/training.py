@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from actors.episode import Episode
 from actors.rewards.base import Attempt
-from benchmarks.baselines.replay import as_text
 from benchmarks.baselines.timing import baseline_seconds
 from benchmarks.bench import Bench
 from benchmarks.comparison import Comparison, seconds
@@ -14,6 +13,7 @@ from benchmarks.operations import learner_rate, matmul_rate
 from benchmarks.sampling import sampled
 from configs.loading import build_reward
 from entailment.problem import Problem
+from learner.config import PpoConfig
 from learner.ppo import Ppo
 from policy.model import Policy
 from reward_servers.models.loading import LocalModels
@@ -26,16 +26,23 @@ PUBLISHED_SHARE = 16
 
 def train(bench: Bench) -> Iterator[Comparison]:
     """Ours is one update of the real loop on Ray, with its servers and the transfer of weights."""
-    reward = build_reward(bench.config)
+    usual = replace(bench.config.ppo, critic_updates=0)
     for task in TASKS:
-        (update,) = updates(bench, bench.problems(task), bench.config.cluster)
-        episodes, rate = update.episodes, update.metrics["episodes_per_second"]
-        models, policy = LocalModels(bench.config.models), bench.policy()
-        other = bench.config.data.load("train").problems[:4]
-        reward([Attempt(one.problem, one.tree) for one in _sampled(bench, policy, other)], models)
-        rewards = seconds(reward, [Attempt(one.problem, one.tree) for one in episodes], models)
-        for name, taken in _baselines(bench, policy, episodes, task, learns=True):
-            yield Comparison("train", task, name, EPISODES, rate, len(episodes) / (taken + rewards))
+        yield from _trained(bench, task, bench.ppo, "")
+        yield from _trained(bench, task, usual, "with the defaults")
+
+
+def _trained(bench: Bench, task: int, ppo: PpoConfig, part: str) -> Iterator[Comparison]:
+    problems = bench.problems(task, max(1, bench.steps // ppo.episodes))
+    (update,) = updates(bench, problems, bench.config.cluster, ppo=ppo)
+    episodes, rate = update.episodes, update.metrics["episodes_per_second"]
+    reward, models, policy = build_reward(bench.config), LocalModels(bench.config.models), bench.policy()
+    other = bench.config.data.load("train").problems[:4]
+    reward([Attempt(one.problem, one.tree) for one in _sampled(bench, policy, other)], models)
+    rewards = seconds(reward, [Attempt(one.problem, one.tree) for one in episodes], models)
+    published = _published(episodes) if task == 1 and not part else 0
+    for name, taken in baseline_seconds(policy, ppo, episodes, published, learns=True):
+        yield Comparison("train", task, name, EPISODES, rate, len(episodes) / (sum(taken) + rewards), part)
 
 
 def rollout(bench: Bench) -> Iterator[Comparison]:
@@ -46,7 +53,8 @@ def rollout(bench: Bench) -> Iterator[Comparison]:
         _sampled(bench, actor, problems[-2:])
         episodes: list[Episode] = []
         ours = seconds(lambda own, into: into.extend(_sampled(bench, actor, own)), problems, episodes)
-        for name, taken in _baselines(bench, policy, episodes, task, learns=False):
+        published = _published(episodes) if task == 1 else 0
+        for name, (taken, _) in baseline_seconds(policy, bench.ppo, episodes, published, learns=False):
             yield Comparison("rollout", task, name, EPISODES, len(episodes) / ours, len(episodes) / taken)
 
 
@@ -64,11 +72,5 @@ def _sampled(bench: Bench, policy: Policy, problems: Sequence[Problem]) -> list[
     return sampled(policy, problems, bench.config.rollout, bench.config.seed)
 
 
-def _baselines(
-    bench: Bench, policy: Policy, episodes: Sequence[Episode], task: int, learns: bool
-) -> Iterator[tuple[str, float]]:
-    steps = as_text(policy, episodes)
-    published = max(1, len(steps) // PUBLISHED_SHARE) if task == 1 else 0
-    return (
-        (name, sum(taken)) for name, taken in baseline_seconds(policy, bench.ppo, steps, published, learns)
-    )
+def _published(episodes: Sequence[Episode]) -> int:
+    return max(1, sum(len(episode.transitions) for episode in episodes) // PUBLISHED_SHARE)

@@ -9,6 +9,8 @@ defaults:
   - experiment: null
 
 policy:
+  encode_once: true
+  copy_words: true
   scorer_epochs: ${warm_start.epochs}
 relation_training: {epochs: 1, batch_size: 32, rate: 1e-3}
 monotonicity_training: {epochs: 1, batch_size: 32, rate: 1e-3}

@@ -27,6 +27,10 @@ class State:
     done: bool = False
 
     @cached_property
+    def start(self) -> "State":
+        return State(self.hypothesis, self.facts, self.exhaustive)
+
+    @cached_property
     def tree(self) -> Tree:
         return Tree(self.facts, self.steps)
 

@@ -17,10 +17,9 @@ from torch import Tensor, nn
 
 from entailment.errors import TreewardError
 from learner.config import EngineConfig
-from modeling.batching import by_token_budget
 from modeling.folder import writing_to
 from modeling.memory import keep_heap
-from modeling.objective import Criterion, Loss, Sample
+from modeling.objective import Criterion, Loss, Sample, groups_of, passes_of
 
 TAG = "engine"
 ZERO = {
@@ -69,18 +68,19 @@ class Engine:
         self, criterion: Criterion[Sample], batch: Sequence[Sample], weight: float = 1.0
     ) -> dict[str, float]:
         """Add the gradient of the batch's mean loss, times `weight`. The metrics are this rank's means."""
-        shares = [batch[rank :: self.ranks] or batch[:1] for rank in range(self.ranks)]
-        passes = [by_token_budget(list(map(criterion.tokens, s)), self._config.token_budget) for s in shares]
-        share, own = shares[self.rank], passes[self.rank]
+        groups = groups_of(criterion, batch)
+        shares = (groups[rank :: self.ranks] or [[batch[0]]] for rank in range(self.ranks))
+        passes = [passes_of(criterion, share, self._config.token_budget) for share in shares]
+        own = passes[self.rank]
         # DeepSpeed averages the ranks' gradients, which the factor `ranks` undoes. A rank that has no samples
         # of its own still has to send gradients, so it borrows a sample and gives it no weight.
-        scale = weight * self.ranks / len(batch) if self.rank < len(batch) else 0.0
-        losses = [self._pass(partial(criterion.loss, [share[i] for i in indices]), scale) for indices in own]
+        scale = weight * self.ranks / len(batch) if self.rank < len(groups) else 0.0
+        losses = [self._pass(partial(criterion.loss, samples), scale) for samples in own]
         # Under ZeRO 2 and 3 every backward pass exchanges gradients, so all ranks must make equally many.
         if self._config.zero > 1:
             for _ in range(max(map(len, passes)) - len(own)):
                 self._pass(lambda: Loss(torch.zeros((), device=self._device), {}), 0.0)
-        return mean_metrics(losses, len(share))
+        return mean_metrics(losses, sum(map(len, own)))
 
     def step(self, rate_factor: float = 1.0) -> float:
         """Apply the accumulated gradient, and return its norm before clipping."""

@@ -30,9 +30,7 @@ class Ppo:
         """Train on the episodes, and return the mean metrics. `number` is the update's, counted from 1."""
         config, samples = self.config, experiences(episodes, self.config)
         surrogate = Surrogate(self.policy, config, self.rollout, critic_only=number <= config.critic_updates)
-        batches = [
-            batch for _ in range(config.epochs) for batch in _minibatches(samples, config.batch_size, rng)
-        ]
+        batches = [batch for _ in range(config.epochs) for batch in _minibatches(surrogate, samples, rng)]
         gold = WarmStart(self.policy, list(dict.fromkeys(episode.problem for episode in episodes)))
         gold_steps = gold.samples(rng) if config.supervised and not surrogate.critic_only else []
         rows = []
@@ -65,8 +63,9 @@ def experiences(episodes: Sequence[Episode], config: PpoConfig) -> list[Experien
     return [replace(sample, advantage=a) for sample, a in zip(samples, advantages, strict=True)]
 
 
-def _minibatches(samples: list[Experience], size: int, rng: Random) -> list[list[Experience]]:
-    """Random batches of even size. The visits to one state stay together, so that it is encoded once."""
-    keys = {sample.transition.state: rng.random() for sample in samples}
-    order, count = sorted(samples, key=lambda s: keys[s.transition.state]), math.ceil(len(samples) / size)
+def _minibatches(surrogate: Surrogate, samples: list[Experience], rng: Random) -> list[list[Experience]]:
+    """Random batches of even size. The steps that share an encoding stay together."""
+    keys = {surrogate.group(sample): rng.random() for sample in samples}
+    order = sorted(samples, key=lambda sample: keys[surrogate.group(sample)])
+    count = math.ceil(len(samples) / surrogate.config.batch_size)
     return [order[len(order) * i // count : len(order) * (i + 1) // count] for i in range(count)]

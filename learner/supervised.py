@@ -14,7 +14,7 @@ from learner.checkpoints import Checkpoints
 from learner.config import FitConfig
 from learner.engine import Engine
 from learner.interruption import interruption_deferred
-from modeling.objective import Objective, Sample
+from modeling.objective import Objective, Sample, groups_of
 
 POOL = 16
 """Batches whose samples are sorted by length together: enough to save padding, and still well mixed."""
@@ -72,10 +72,10 @@ def _schedule(
 
 
 def _batches(objective: Objective[Sample], size: int, rng: Random) -> list[list[Sample]]:
-    samples = objective.samples(rng)
-    require(samples, "There is nothing to train on.")
-    rng.shuffle(samples)
-    batches = []
+    groups = groups_of(objective, objective.samples(rng))
+    require(groups, "There is nothing to train on.")
+    rng.shuffle(groups)
+    samples, batches = [sample for group in groups for sample in group], []
     for start in range(0, len(samples), POOL * size):
         pool = sorted(samples[start : start + POOL * size], key=objective.tokens)
         batches += [pool[i : i + size] for i in range(0, len(pool), size)]

@@ -1,6 +1,6 @@
 """PPO's objective on a batch of steps (NLDR, Eqs. 6 to 10)."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -34,6 +34,12 @@ class Surrogate:
 
     def tokens(self, sample: Experience) -> int:
         return self.model.length(state_prompt(sample.transition.state))
+
+    def group(self, sample: Experience) -> Hashable:
+        return self.model.group(sample.transition.state)
+
+    def group_tokens(self, samples: Sequence[Experience]) -> int:
+        return self.model.group_tokens([sample.transition.state for sample in samples])
 
     def loss(self, samples: Sequence[Experience]) -> Loss:
         """The choice's ratio and each token's are clipped separately. A conclusion's tokens are averaged."""

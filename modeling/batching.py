@@ -1,6 +1,6 @@
 """Batches that waste little on padding."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -31,6 +31,13 @@ def map_in_batches[Item, Result](
     for batch in by_token_budget(lengths, budget):
         results.update(zip(batch, function([items[i] for i in batch]), strict=True))
     return [results[i] for i in range(len(items))]
+
+
+def grouped[Item](items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+    groups: dict[Hashable, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return list(groups.values())
 
 
 def send(values: ArrayLike, device: torch.device, dtype: torch.dtype | None = None) -> Tensor:

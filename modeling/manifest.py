@@ -9,7 +9,7 @@ from entailment.checksum import digest
 from entailment.errors import InputError, require
 from entailment.tree import wording
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MANIFEST = "treeward.json"
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -69,4 +69,6 @@ def _migrated(manifest: dict[str, Any]) -> dict[str, Any]:
         settings["leaves"] = [list(map(leaf_key, tree)) for tree in settings["leaves"]]
     if manifest["format_version"] < 3 and manifest["kind"] == "policy":
         settings |= {"trust": 1.0, "precedents": False}
+    if manifest["format_version"] < 4 and manifest["kind"] == "policy":
+        settings |= {"encode_once": False, "copy_words": False}
     return settings

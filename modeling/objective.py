@@ -1,10 +1,12 @@
 """What a model hands to the engine in order to be trained."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from random import Random
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from torch import Tensor, nn
+
+from modeling.batching import by_token_budget, grouped
 
 Sample = TypeVar("Sample")
 Scored = TypeVar("Scored", contravariant=True)
@@ -24,6 +26,30 @@ class Criterion(Protocol[Scored]):
 
     def loss(self, samples: Sequence[Scored]) -> Loss:
         """It must enter autocast itself, because DeepSpeed turns off one that is entered around it."""
+
+
+@runtime_checkable
+class Sharing(Protocol[Scored]):
+    """A criterion whose samples share work, if they are in the same pass."""
+
+    def group(self, sample: Scored) -> Hashable:
+        """The same for samples that do."""
+
+    def group_tokens(self, samples: Sequence[Scored]) -> int:
+        """What such a group adds to a pass."""
+
+
+def groups_of[One](criterion: Criterion[One], samples: Sequence[One]) -> list[list[One]]:
+    return grouped(samples, criterion.group) if isinstance(criterion, Sharing) else [[one] for one in samples]
+
+
+def passes_of[One](criterion: Criterion[One], groups: Sequence[list[One]], budget: int) -> list[list[One]]:
+    """The groups' samples, in passes that are within a token budget."""
+    if isinstance(criterion, Sharing):
+        lengths = list(map(criterion.group_tokens, groups))
+    else:
+        lengths = [criterion.tokens(sample) for (sample,) in groups]
+    return [[sample for n in batch for sample in groups[n]] for batch in by_token_budget(lengths, budget)]
 
 
 class Objective(Criterion[Sample], Protocol[Sample]):

@@ -21,6 +21,10 @@ class Architecture:
     """Whether T5 takes part in choosing premises. It writes the conclusions either way."""
     overlap: bool = True
     """Whether the word-overlap scorer takes part in choosing premises."""
+    encode_once: bool = setting(False, unless_default=True)
+    """Read a problem once, and then only each new conclusion. The papers read the whole state each step."""
+    copy_words: bool = setting(False, unless_default=True)
+    """Write only the words of the premises and the hypothesis, their inflections, and 200 common words."""
 
     def __post_init__(self) -> None:
         require(self.pointer or self.overlap, "policy.pointer and policy.overlap cannot both be off.")
@@ -47,6 +51,8 @@ class PolicyConfig(Architecture):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.folder is not None:  # The folder decides, so a preset's values must not set the run apart.
+            self.encode_once = self.copy_words = False
         check_device(self.device)
         check_precision(self.precision)
         require(0 <= self.dropout < 1, "policy.dropout must be at least 0 and below 1.")

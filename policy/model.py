@@ -1,6 +1,6 @@
 """The policy: one T5 that chooses premises, writes conclusions and values states."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from entailment.state import Action, State
 from modeling.adapters import add_lora
-from modeling.batching import map_in_batches, regrouped, send
+from modeling.batching import by_token_budget, grouped, map_in_batches, regrouped, send
 from modeling.hardware import Hardware
 from modeling.lexicon import Lexicon
 from policy.actions import Candidate, Logits, log_probabilities, top_actions
@@ -21,7 +21,9 @@ from policy.lexical.pairs import PairScorer
 from policy.lexical.precedents import Precedents
 from policy.rules import Rules
 from policy.t5.network import T5
-from policy.t5.pointer import Pointer, sentence_vectors
+from policy.t5.pointer import Pointer
+from policy.t5.problems import EncodedProblems
+from policy.t5.set_pointer import SetPointer
 from policy.t5.text import Prompt, Vocabulary, state_prompt
 from policy.t5.writer import Writer, Written
 
@@ -29,6 +31,10 @@ SCORER_KEY = "heads"
 """The overlap scorer's name among the weights. Stored models and checkpoints use it, so it cannot change."""
 LORA_TARGETS = ("q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo")
 INFERENCE_TOKENS = {"cpu": 4096, "cuda": 65536}
+STEP_TOKENS = 64
+"""About what a step adds: its conclusion, and the prompt that this is written from."""
+KEPT_TOKENS = {"cpu": 65536, "cuda": 131072}
+"""The keys and values of at most so many tokens are kept from one step to the next."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +64,17 @@ class Policy(nn.Module):
             for module in (t5.lm_head, *(m for m in t5.modules() if isinstance(m, nn.Embedding))):
                 module.requires_grad_(False)
         width = t5.config.d_model
-        self.pointer = Pointer(width, t5.shared.weight.std().item()) if architecture.pointer else None
+        self.pointer: Pointer | SetPointer | None = None
+        if architecture.pointer and architecture.encode_once:
+            self.pointer = SetPointer(width)
+        elif architecture.pointer:
+            self.pointer = Pointer(width, t5.shared.weight.std().item())
         self.register_module(SCORER_KEY, OverlapScorer() if architecture.overlap else None)
         self.critic = Critic(width if architecture.pointer else 0)
         self.to(hardware.device).eval()
         self.vocabulary = Vocabulary(tokenizer)
-        self.writer = Writer(self.t5, self.vocabulary)
+        self.writer = Writer(self.t5, self.vocabulary, architecture.copy_words)
+        self._kept: EncodedProblems | None = None
 
     @property
     def overlap_scorer(self) -> OverlapScorer | None:
@@ -75,6 +86,7 @@ class Policy(nn.Module):
             if isinstance(module, nn.Linear) and module.weight is not self.t5.model.shared.weight:
                 module.weight.data = module.weight.data.to(self.hardware.dtype)
         self.t5.linears.freeze()
+        self._kept = None
         return self.eval()
 
     def remember(self, precedents: Precedents) -> None:
@@ -91,12 +103,22 @@ class Policy(nn.Module):
     def length(self, prompt: Prompt) -> int:
         return len(self.vocabulary.encode(prompt))
 
+    def group(self, state: State) -> State:
+        """The same for states that share an encoding."""
+        return state.start if self.architecture.encode_once else state
+
+    def group_tokens(self, states: Sequence[State]) -> int:
+        """Roughly how many tokens it takes to assess such states, and their conclusions."""
+        shared = self.length(state_prompt(self.group(states[0])))
+        return shared + STEP_TOKENS * len(states)
+
     def assess(self, states: Sequence[State], actions: Sequence[Sequence[Action]]) -> Assessment:
         """The log-probabilities of each state's actions, and its value. Equal rows are computed once."""
         rows = [(state, tuple(own)) for state, own in zip(states, actions, strict=True)]
         distinct = {row: index for index, row in enumerate(dict.fromkeys(rows))}
-        encoded = _EncodedStates(self, [state for state, _ in distinct])
-        logp, openings = log_probabilities(encoded, encoded.rules, [own for _, own in distinct])
+        own = [state for state, _ in distinct]
+        encoded = _EncodedStates(self, own, self._read(own, None))
+        logp, openings = log_probabilities(encoded, encoded.rules, [taken for _, taken in distinct])
         index = send([distinct[row] for row in rows], logp.device)
         return Assessment(logp[index], encoded.values(openings)[index])
 
@@ -116,16 +138,38 @@ class Policy(nn.Module):
         """The top k actions and the value of each state, from one encoder pass for each distinct one."""
 
         def search(batch: list[State]) -> list[Proposal]:
-            encoded = _EncodedStates(self, batch)
+            encoded = _EncodedStates(self, batch, problems)
             found, openings = top_actions(encoded, encoded.rules, k)
             return list(map(Proposal, found, encoded.values(openings).tolist()))
 
-        distinct = list(dict.fromkeys(states))
-        lengths = [self.length(state_prompt(state)) for state in distinct]
+        by_state: dict[State, Proposal] = {}
         with self.t5.linears.kept():
-            proposals = map_in_batches(search, distinct, lengths, self.token_budget)
-        by_state = dict(zip(distinct, proposals, strict=True))
+            for part in self._in_parts(dict.fromkeys(states)):
+                # Weights that are fixed give the same keys and values in the next step.
+                problems = self._read(part, self._kept)
+                self._kept = problems if self.t5.linears.frozen else None
+                lengths = [self.length(state_prompt(state)) for state in part]
+                by_state.update(
+                    zip(part, map_in_batches(search, part, lengths, self.token_budget), strict=True)
+                )
         return [by_state[state] for state in states]
+
+    def _read(self, states: Sequence[State], problems: EncodedProblems | None) -> EncodedProblems | None:
+        for start in dict.fromkeys(state.start for state in states):
+            self.vocabulary.check_fits(start)
+        if not (self.trust and isinstance(self.pointer, SetPointer)):
+            return None
+        if not (problems and problems.continues(states)):
+            problems = EncodedProblems(self.t5, self.vocabulary, states, self.token_budget)
+        problems.read(states)
+        return problems
+
+    def _in_parts(self, states: Iterable[State]) -> list[list[State]]:
+        """The states, with those of one problem together, in parts whose problems can all be kept."""
+        groups = grouped(states, lambda state: state.start)
+        lengths = [self.length(state_prompt(group[0].start)) for group in groups]
+        parts = by_token_budget(lengths, KEPT_TOKENS[self.hardware.device.type])
+        return [[state for n in part for state in groups[n]] for part in parts]
 
     @torch.no_grad()
     def write(
@@ -144,9 +188,7 @@ class Policy(nn.Module):
 class _EncodedStates:
     """A batch of states, encoded once, that scores any number of premise sets."""
 
-    def __init__(self, policy: Policy, states: Sequence[State]) -> None:
-        for state in states:
-            policy.vocabulary.check_fits(state)
+    def __init__(self, policy: Policy, states: Sequence[State], problems: EncodedProblems | None) -> None:
         self.policy, self.states = policy, states
         self.rules = Rules(states, policy.hardware.device)
         self.summary = torch.zeros(len(states), policy.critic.width, device=policy.hardware.device)
@@ -154,26 +196,20 @@ class _EncodedStates:
             self.growth = policy.overlap_scorer.growth(
                 states, read_words(states, policy.lexicon, self.rules.unused)
             )
-        if policy.pointer and policy.trust:
-            prompts, vocabulary = [state_prompt(state) for state in states], policy.vocabulary
-            encoded, self.memory = policy.t5.encode([vocabulary.encode(prompt) for prompt in prompts])
-            vectors = sentence_vectors(
-                encoded, [[len(vocabulary.tokens(p)) for p in parts] for parts in prompts]
-            )
-            self.summary, self.vectors = vectors[:, 0], vectors[:, 1:]
+        if problems and isinstance(policy.pointer, SetPointer):
+            vectors = problems.vectors(states)
+            self.summary, self.pointing = vectors[:, 0], policy.pointer.scorer(states, vectors)
+        elif policy.trust and isinstance(policy.pointer, Pointer):
+            self.summary, self.pointing = policy.pointer.scorer(policy.t5, policy.vocabulary, states)
 
     def __call__(self, members: Tensor) -> Logits:
         policy, (size, queries, _) = self.policy, members.shape
-        absent = torch.arange(members.shape[2]) >= torch.tensor([[len(s.sentences)] for s in self.states])
-        real = members.any(-1) & (members * absent[:, None]).sum(-1).eq(0)
-        members = send(members, policy.hardware.device)
-        add, end = torch.zeros_like(members), members.new_zeros(size, queries, 3)
+        sets = send(members, policy.hardware.device)
+        add, end = torch.zeros_like(sets), sets.new_zeros(size, queries, 3)
         if policy.pointer and policy.trust:
-            inputs = policy.pointer.queries(self.vectors, members)
-            decoded = policy.t5.probe(inputs, real, self.memory)
-            add, end = (policy.trust * logits for logits in policy.pointer(decoded, self.vectors))
+            add, end = (policy.trust * logits for logits in self.pointing(members))
         if policy.overlap_scorer:
-            scores = self.growth(members)
+            scores = self.growth(sets)
             add, end = add + scores[:, :, :-1, 0], end + scores[:, :, -1]
         return Logits(add, end)
 

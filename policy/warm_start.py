@@ -1,6 +1,6 @@
 """Learning from gold trees: which premises to take, and what to conclude from them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -39,11 +39,19 @@ class WarmStart:
         return sum(len(problem.gold.steps) for problem in self.problems) - taught
 
     def tokens(self, sample: GoldStep) -> int:
-        return self.model.length(state_prompt(sample.demonstration.state))
+        return self.model.length(state_prompt(self.model.group(sample.demonstration.state)))
+
+    def group(self, sample: GoldStep) -> Hashable:
+        import os
+
+        return id(sample) if os.environ.get("APART") else self.model.group(sample.demonstration.state)
+
+    def group_tokens(self, samples: Sequence[GoldStep]) -> int:
+        return self.model.group_tokens([sample.demonstration.state for sample in samples])
 
     def loss(self, samples: Sequence[GoldStep]) -> Loss:
         pairs = [pair for sample in samples for pair in sample.sentences]
-        targets = [self.model.writer.target(text) for _, text in pairs]
+        targets = [self.model.writer.target(*pair) for pair in pairs]
         with self.model.t5.linears.kept():
             selection = _selection_loss(self.model, [sample.demonstration for sample in samples])
             logps = self.model.token_logps([prompt for prompt, _ in pairs], targets)

@@ -71,7 +71,9 @@ def make_policy(tiny_t5, toy_problems):
 
     def make(remembers=True, **options):
         torch.manual_seed(0)
-        config = PolicyConfig(**{"model": tiny_t5, "precision": "fp32"} | options)
+        config = PolicyConfig(
+            **{"model": tiny_t5, "precision": "fp32", "encode_once": True, "copy_words": True} | options
+        )
         policy = create_policy(config, (fact for problem in toy_problems for fact in problem.facts))
         if policy.overlap_scorer and remembers:
             policy.remember(Precedents({}).extended(toy_problems))

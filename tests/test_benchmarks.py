@@ -7,7 +7,12 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+import torch
+
 from benchmarks import comparison
+from benchmarks.baselines.labels import action_logps
+from benchmarks.baselines.replay import inputs, stock_t5
 from benchmarks.comparison import Comparison, seconds
 
 FIELDS = {"work", "part", "task", "baseline", "unit", "rate", "baseline_rate", "ratio"}
@@ -48,13 +53,27 @@ def test_each_kind_of_work_gives_its_lines(toy):
     assert all(line.keys() == FIELDS for line in lines)
     assert all(0 < line[rate] < math.inf for line in lines for rate in ("rate", "baseline_rate"))
     # Treeward is timed once for each work and task, and every baseline is timed on its own.
-    assert len({line["rate"] for line in lines}) == len({(line["work"], line["task"]) for line in lines})
+    assert len({line["rate"] for line in lines}) == len(
+        {(line["work"], line["part"], line["task"]) for line in lines}
+    )
     timed = [line["baseline_rate"] for line in lines if line["baseline"] != "matmul"]
     assert len(set(timed)) == len(timed)
     assert [(line["task"], line["baseline"]) for line in lines if line["work"] == "train"] == [
         (1, "batched"),
         (1, "published"),
         (1, "published, greedy"),
+        (1, "batched"),  # with the defaults
+        (2, "batched"),
         (2, "batched"),
     ]
     assert {line["work"] for line in lines} == {work.removeprefix("--only=") for work in works}
+
+
+def test_the_batched_baseline_scores_candidates_side_by_side_as_it_would_apart(make_policy):
+    model, candidates = stock_t5(make_policy(), torch.float32), [[[2, 3, 1], [4, 0]], [[2, 5, 6, 0]]]
+    source = inputs([[7, 8, 9], [10, 11]], model)
+    encoded, real = model.encoder(**source).last_hidden_state, source["attention_mask"]
+    together = action_logps(model, encoded, real, candidates)
+    for row, own in enumerate(candidates):
+        apart = [action_logps(model, encoded[[row]], real[[row]], [[action]]).item() for action in own]
+        assert together[row, : len(own)].tolist() == pytest.approx(apart, abs=1e-4)

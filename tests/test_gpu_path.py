@@ -10,18 +10,24 @@ import torch
 from second_device import DEVICE, SecondDevice
 
 from benchmarks.gpu.__main__ import main
-from benchmarks.gpu.checks import Checks
+from benchmarks.gpu.model_checks import ModelChecks
 from benchmarks.gpu.models import SMALL, RandomModels
+from benchmarks.gpu.policy_checks import PolicyChecks
 from modeling.hardware import Hardware
 from policy.t5.network import T5
 from reward_servers.roles import Role
 
 
 @pytest.fixture(scope="module")
-def checks(tmp_path_factory):
+def models(tmp_path_factory):
     models = RandomModels(tmp_path_factory.mktemp("random"))
     models.write(SMALL, Hardware.choose("cpu"))
-    return Checks(models)
+    return models
+
+
+@pytest.fixture(scope="module")
+def checks(models):
+    return PolicyChecks(models)
 
 
 @pytest.fixture
@@ -38,8 +44,9 @@ def second_device(checks, monkeypatch):
 
 
 @pytest.mark.usefixtures("second_device")
-def test_every_part_gives_the_same_results_on_a_second_device(checks):
-    done = [*checks.of_models("cuda", "fp32"), checks.of_storage("cuda")]
+def test_every_part_gives_the_same_results_on_a_second_device(models, checks):
+    groups = (checks, PolicyChecks(models, papers=True), ModelChecks(models))
+    done = [*(check for group in groups for check in group("cuda", "fp32")), checks.of_storage("cuda")]
     assert [check for check in done if not check.passed] == []
     assert {check.name for check in done} >= {*Role, "warm start", "PPO loss", "rollout", "search"}
 
@@ -48,7 +55,7 @@ def test_every_part_gives_the_same_results_on_a_second_device(checks):
 def test_a_tensor_that_is_left_behind_is_found(checks, monkeypatch):
     monkeypatch.setattr("policy.critic.send", lambda values, _: torch.tensor(values))
     with pytest.raises(AssertionError, match="cat mixes devices"):
-        list(checks.of_models("cuda", "fp32"))
+        list(checks("cuda", "fp32"))
 
 
 def test_a_wrong_result_is_found(checks, monkeypatch):
@@ -59,7 +66,7 @@ def test_a_wrong_result_is_found(checks, monkeypatch):
         return advance(self, tokens, memory, cache)
 
     monkeypatch.setattr(T5, "advance", forgetful)
-    failed = {check.name for check in checks.of_models("cpu", "fp32") if not check.passed}
+    failed = {check.name for check in checks("cpu", "fp32") if not check.passed}
     assert "rollout" in failed <= {"rollout", "search"}
 
 

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Any
 
 import torch
@@ -10,11 +11,12 @@ from torch import Tensor
 from transformers.activations import ACT2FN, NewGELUActivation
 
 from actors.episode import Episode
-from entailment.state import Action
+from entailment.demonstrations import demonstrate
+from entailment.state import Action, State
 from learner.losses import clipped_surrogate
 from modeling.batching import pad
 from policy.model import Policy
-from policy.t5.text import state_prompt
+from policy.t5.text import deduction_prompt, state_prompt
 
 Tokens = list[int]
 BEAMS = 5
@@ -26,6 +28,9 @@ class TextStep:
     state: Tokens
     """The same tokens as Treeward reads, although labels such as "sent12:" would make them longer."""
     candidates: list[Tokens]
+    """Spelled out, as in the papers."""
+    labels: list[Tokens]
+    """The same actions, with a token for each premise and one for the end."""
     chosen: int
     prompt: Tokens
     conclusion: Tokens
@@ -33,19 +38,35 @@ class TextStep:
 
 
 def as_text(policy: Policy, episodes: Sequence[Episode]) -> list[TextStep]:
-    encode = policy.vocabulary.encode
-    return [
-        TextStep(
-            len(one.state.steps),
-            encode(state_prompt(one.state)),
-            [policy.vocabulary.tokenizer.encode(_spelled(action)) for action in one.candidates],
-            one.chosen,
-            encode(one.prompt),
-            list(one.tokens),
-        )
-        for episode in episodes
-        for one in episode.transitions
-    ]
+    transitions = (one for episode in episodes for one in episode.transitions)
+    return [_text_step(policy, one.state, one.candidates, one.chosen, one.tokens) for one in transitions]
+
+
+def gold_as_text(policy: Policy, episodes: Sequence[Episode]) -> list[TextStep]:
+    """The gold steps of the episodes' problems, for the supervised loss."""
+    steps = []
+    for problem in dict.fromkeys(episode.problem for episode in episodes):
+        for shown in demonstrate(problem, Random(0)):
+            prompt = deduction_prompt(shown.state, shown.taken)
+            tokens = () if shown.taken.final else policy.writer.target(prompt, shown.conclusion)
+            steps.append(
+                _text_step(policy, shown.state, list(dict.fromkeys([shown.taken, *shown.actions])), 0, tokens)
+            )
+    return steps
+
+
+def _text_step(
+    policy: Policy, state: State, candidates: Sequence[Action], chosen: int, conclusion: Sequence[int]
+) -> TextStep:
+    return TextStep(
+        len(state.steps),
+        policy.vocabulary.encode(state_prompt(state)),
+        [policy.vocabulary.tokenizer.encode(_spelled(action)) for action in candidates],
+        [[*(2 + premise for premise in action.premises), int(action.final)] for action in candidates],
+        chosen,
+        policy.vocabulary.encode(deduction_prompt(state, candidates[chosen])),
+        list(conclusion),
+    )
 
 
 def stock_t5(policy: Policy, dtype: torch.dtype) -> Any:

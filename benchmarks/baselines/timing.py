@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from actors.episode import Episode
 from benchmarks.baselines.batched import Batched
 from benchmarks.baselines.published import Published
-from benchmarks.baselines.replay import TextStep
+from benchmarks.baselines.replay import TextStep, as_text, gold_as_text
 from benchmarks.comparison import seconds
 from learner.config import PpoConfig
 from modeling.memory import release_heap
@@ -18,10 +19,11 @@ class Seconds(NamedTuple):
 
 
 def baseline_seconds(
-    policy: Policy, config: PpoConfig, steps: Sequence[TextStep], published: int, learns: bool
+    policy: Policy, config: PpoConfig, episodes: Sequence[Episode], published: int, learns: bool
 ) -> Iterator[tuple[str, Seconds]]:
     """The published loop takes each step alone, so `published` of them, evenly spread, give its rate."""
-    yield "batched", _batched(Batched(policy, config), steps, learns)
+    steps, gold = as_text(policy, episodes), gold_as_text(policy, episodes) if config.supervised else []
+    yield "batched", _batched(Batched(policy, config), steps, gold, learns)
     if not published:
         return
     release_heap()
@@ -37,9 +39,9 @@ def baseline_seconds(
         yield name, Seconds(factor * (choosing + seconds(loop.write, some, greedy)), factor * learning)
 
 
-def _batched(loop: Batched, steps: Sequence[TextStep], learns: bool) -> Seconds:
+def _batched(loop: Batched, steps: Sequence[TextStep], gold: Sequence[TextStep], learns: bool) -> Seconds:
     """A little of the work comes first, to warm it up."""
     loop.roll_out(steps[:1])
     if learns:
         loop.learn(steps[:2])
-    return Seconds(seconds(loop.roll_out, steps), seconds(loop.learn, steps) if learns else 0)
+    return Seconds(seconds(loop.roll_out, steps), seconds(loop.learn, steps, gold) if learns else 0)

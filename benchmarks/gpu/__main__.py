@@ -15,9 +15,11 @@ import torch
 import transformers
 
 from benchmarks import comparison
-from benchmarks.gpu import checks
+from benchmarks.gpu.check import HEADER, Check
+from benchmarks.gpu.model_checks import ModelChecks
 from benchmarks.gpu.models import LARGE, SMALL, RandomModels
 from benchmarks.gpu.plain_engine import PlainEngine
+from benchmarks.gpu.policy_checks import PolicyChecks
 from benchmarks.gpu.timing import Timing
 from entailment.errors import TreewardError
 from learner.config import PpoConfig
@@ -53,7 +55,7 @@ def main() -> None:
         models = RandomModels(Path(scratch))
         models.write(shape, hardware)
         if args.only != "speed":
-            done = _table(checks.HEADER, _checks(models, hardware, deepspeed), out)
+            done = _table(HEADER, _checks(models, hardware, deepspeed), out)
             report["checks"] = [asdict(check) | {"passed": check.passed} for check in done]
         if args.only != "checks":
             report |= _speed(models, hardware, Engine if deepspeed else PlainEngine, out)
@@ -63,10 +65,11 @@ def main() -> None:
         raise TreewardError(f"These differ from the CPU's results: {', '.join(dict.fromkeys(failed))}.")
 
 
-def _checks(models: RandomModels, hardware: Hardware, deepspeed: bool) -> Iterator[checks.Check]:
-    own, device = checks.Checks(models), hardware.device.type
-    for precision in ("fp32", "bf16") if hardware.dtype == torch.bfloat16 else ("fp32",):
-        yield from own.of_models(device, precision)
+def _checks(models: RandomModels, hardware: Hardware, deepspeed: bool) -> Iterator[Check]:
+    own, device = PolicyChecks(models), hardware.device.type
+    for checks in (own, PolicyChecks(models, papers=True), ModelChecks(models)):
+        for precision in ("fp32", "bf16") if hardware.dtype == torch.bfloat16 else ("fp32",):
+            yield from checks(device, precision)
     yield own.of_storage(device)
     if deepspeed:
         yield from own.of_deepspeed(device)
@@ -98,9 +101,7 @@ def _speed(models: RandomModels, hardware: Hardware, engine: type[Engine], out: 
     }
 
 
-def _table[Row: (checks.Check, comparison.Comparison)](
-    header: str, rows: Iterator[Row], out: TextIO
-) -> list[Row]:
+def _table[Row: (Check, comparison.Comparison)](header: str, rows: Iterator[Row], out: TextIO) -> list[Row]:
     """Prints each row as it comes."""
     print(f"\n{header}", file=out)
     done = []

@@ -18,18 +18,21 @@ from policy.config import Architecture
 from policy.lexical.precedents import Precedents
 from policy.model import SCORER_KEY, Policy
 from policy.storage import load_policy, save_policy
+from policy.t5.copying import COMMON_WORDS
 from reward_servers.model_config import ModelsConfig
 from reward_servers.models.entailment import EntailmentModel
 from reward_servers.models.monotonicity import MonotonicityModel
 from reward_servers.models.relation import RelationModel
 from search.controller.config import ControllerConfig
-from search.controller.storage import create_controller, save_controller
+from search.controller.model import Controller
+from search.controller.storage import create_controller, load_controller, save_controller
 
 PROMPT_WORDS = (
     "is a kind of use every choose facts. fact. hypothesis: fact: used: conclusion: premise: deduce. abduce. "
     "& -> step end"
 )
 CHAT_TEMPLATE = "{% for m in messages %}[SEP] {{ m.role }}: {{ m.content }} {% endfor %}[SEP] assistant:"
+POLICIES = ("policy", "papers-policy")
 OTHER_LAYERS = 2
 """Only T5 has all its layers. A CPU would need minutes for the whole of Qwen2.5-7B."""
 
@@ -60,7 +63,8 @@ class RandomModels:
 
     def write(self, shape: Shape, hardware: Hardware) -> None:
         torch.manual_seed(0)
-        save_policy(_policy(shape, hardware), self.root / "policy")
+        for papers, name in enumerate(POLICIES):
+            save_policy(_policy(shape, hardware, bool(papers)), self.root / name)
         tokenizer, cpu = _word_pieces(), Hardware.choose("cpu", "fp32")
         for name, (loader, config) in _bases(shape, len(tokenizer)).items():
             with hardware.device:
@@ -73,10 +77,13 @@ class RandomModels:
         )
         save_controller(_awakened(controller), self.root / "controller")
 
-    def policy(self, hardware: Hardware) -> Policy:
-        policy = load_policy(self.root / "policy", hardware)
+    def policy(self, hardware: Hardware, papers: bool = False) -> Policy:
+        policy = load_policy(self.root / POLICIES[papers], hardware)
         policy.writer.limit = conclusion_tokens
         return policy
+
+    def controller(self, hardware: Hardware) -> Controller:
+        return load_controller(self.root / "controller", hardware)
 
     def roles(self, device: str, precision: str) -> ModelsConfig:
         folders = {name: name for name in ("relation", "monotonicity", "verifier")}
@@ -91,10 +98,10 @@ class RandomModels:
         return ModelsConfig(**named, device=device, precision=precision)
 
 
-def _policy(shape: Shape, hardware: Hardware) -> Policy:
+def _policy(shape: Shape, hardware: Hardware, papers: bool) -> Policy:
     """It has the shipped overlap scorer, so that its episodes are as long as a trained policy's."""
-    words = [*PROMPT_WORDS.split(), *(f"sent{n}" for n in range(1, 50)), *WORDS]
-    pieces = ["<pad>", "</s>", "<unk>", "▁", *(f"▁{word}" for word in words)]
+    words = [*PROMPT_WORDS.split(), *(f"sent{n}" for n in range(1, 50)), *COMMON_WORDS, *WORDS]
+    pieces = ["<pad>", "</s>", "<unk>", "▁", *"',s", *(f"▁{word}" for word in dict.fromkeys(words))]
     tokenizer = transformers.T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=0)
     width, inner, heads = (size // shape.narrowing for size in (1024, 4096, 16))
     config = transformers.T5Config(
@@ -111,7 +118,8 @@ def _policy(shape: Shape, hardware: Hardware) -> Policy:
     nn.init.normal_(t5.shared.weight, std=0.1)
     nn.init.constant_(t5.decoder.final_layer_norm.weight, 10)
     shipped = model_folder(None, "model", "policy")
-    policy = Policy(t5, tokenizer, Lexicon.load(shipped), Architecture(model=shape.name), hardware)
+    architecture = Architecture(model=shape.name, encode_once=not papers, copy_words=not papers)
+    policy = Policy(t5, tokenizer, Lexicon.load(shipped), architecture, hardware)
     policy.remember(Precedents.load(shipped))
     policy.trust, weights = 0.1, read_model(shipped, "policy")[1]
     policy.load_state_dict({k: v for k, v in weights.items() if k.startswith(f"{SCORER_KEY}.")}, strict=False)

@@ -49,9 +49,8 @@ class Timing:
         release_heap()
         yield Comparison("learner", task, "matmul", "GFLOP/s", operations, matmul_rate(self.hardware))
         policy = self.models.policy(self.hardware)
-        steps = as_text(policy, episodes)
         published = PUBLISHED_STEPS if task == 1 else 0
-        for name, theirs in baseline_seconds(policy, self.ppo, steps, published, learns=True):
+        for name, theirs in baseline_seconds(policy, self.ppo, episodes, published, learns=True):
             yield Comparison("rollout", task, name, EPISODES, count / rollout, count / theirs.rollout)
             yield Comparison("train", task, name, EPISODES, count / (rollout + update), count / sum(theirs))
 

@@ -5,6 +5,9 @@ defaults:
   - override /reward: nldr
   - override /search: nldr
 
+policy:
+  encode_once: false
+  copy_words: false
 models:
   relation: fit
   monotonicity: fit

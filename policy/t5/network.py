@@ -1,17 +1,15 @@
 """T5's forward pass over the modules of transformers: without padding, and many queries to one encoding."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor, nn
+from torch import Tensor
 
 from modeling.batching import pad_on_host, send
-from modeling.linears import FusedLinears
-from policy.t5.dropout import Dropout
-from policy.t5.norm import rms_norm
+from policy.t5.layers import Layers, Widening
 from policy.t5.packing import Packing
 
 MASKED = -1e9
@@ -40,30 +38,56 @@ class Cache(NamedTuple):
     bias: Tensor  # [1, H, C, C]
 
 
-class T5(nn.Module):
-    """Matrix products and attention are in `dtype`. The residual stream and its norms stay in fp32."""
+class Past(NamedTuple):
+    """The encoder's keys and values of tokens that it has read."""
 
-    def __init__(self, model: Any, dtype: torch.dtype) -> None:
-        super().__init__()
-        self.model, self.dtype, self.linears = model, dtype, FusedLinears(dtype)
-        self.dropout = Dropout(model.config.d_model)
-        self._heads, self._epsilon = model.config.num_heads, model.config.layer_norm_epsilon
-        self._gated, self._gelu = model.config.is_gated_act, model.config.dense_act_fn == "gelu_new"
+    layers: list[Tensor]  # each [T, 2 * H * d]
+    spans: list[range]
+    """Each row's tokens."""
 
+
+class T5(Layers):
     def encode(self, rows: Sequence[Sequence[int]]) -> tuple[Tensor, Memory]:
         """The encoder's states [B, L, D], and what the decoder needs of them."""
-        tokens, real = self._padded(rows)
-        stack, length, packing = self.model.encoder, tokens.shape[1], self._packing(real)
-        padding = torch.where(send(real, self._device), 0.0, MASKED)[:, None, None].to(self.dtype)
-        position = stack.block[0].layer[0].SelfAttention.compute_bias(length, length)
-        bias = position.to(self.dtype, memory_format=torch.contiguous_format) + padding
-        x = self.dropout(self.embed(send(tokens[real], self._device)))
-        for attending, feeding in (block.layer for block in stack.block):
-            x = self._feed_forward(feeding, self._attend_to_self(attending, x, packing, bias))
-        x = self._norm(stack.final_layer_norm, x)
+        x, packing, padding = self._encoded_whole(rows, None)
         read, readers = x.to(self.dtype), (b.layer[1].EncDecAttention for b in self.model.decoder.block)
         layers = [packing.split_heads(self.linears(read, one.k, one.v), 2) for one in readers]
         return packing.padded(x), Memory(layers, padding)
+
+    def encode_and_keep(self, rows: Sequence[Sequence[int]]) -> tuple[Tensor, list[Tensor]]:
+        """The encoder's states [B, L, D], and the `layers` of a `Past` that has the rows end to end."""
+        layers = []
+
+        def keep(depth: int, own: Tensor, projected: Tensor) -> None:
+            layers.append(projected[:, projected.shape[1] // 3 :].contiguous())
+
+        x, packing, _ = self._encoded_whole(rows, keep)
+        return packing.padded(x), layers
+
+    def encode_after(self, rows: Sequence[Sequence[Sequence[int]]], past: Past) -> Tensor:
+        """The states [B, L, D] of each row's blocks of tokens. Each is read as if it alone came next."""
+        tokens, real = self._padded([[token for block in row for token in block] for row in rows])
+        offsets, _ = self._padded([[n for block in row for n in range(len(block))] for row in rows])
+        # Reversed, the padded pasts end together, so that one table of distances serves them all.
+        index, seen = (send(one.flip(1), self._device) for one in self._padded([s[::-1] for s in past.spans]))
+        attention, length = self.model.encoder.block[0].layer[0].SelfAttention, tokens.shape[1]
+        behind = attention.compute_bias(int(offsets.max()) + 1, seen.shape[1], None, seen.shape[1])[0]
+        blocks = send((offsets == 0).cumsum(1), self._device)
+        position = [
+            behind.to(self.dtype)[:, send(offsets, self._device)].transpose(0, 1)
+            + self._hiding(seen[:, None]),
+            attention.compute_bias(length, length).to(self.dtype)
+            + self._hiding(blocks[..., None] == blocks[:, None]),
+        ]
+
+        def joined(depth: int, own: Tensor, projected: Tensor) -> Tensor:
+            kept = past.layers[depth].index_select(0, index.flatten()).view(*index.shape, 2, self._heads, -1)
+            return torch.cat([kept.permute(2, 0, 3, 1, 4), own], 3)
+
+        packing = self._packing(real)
+        return packing.padded(
+            self._encoded(tokens[real], packing, torch.cat(position, 3).contiguous(), joined)
+        )
 
     def embed(self, tokens: Tensor) -> Tensor:
         return self.model.shared(tokens)
@@ -72,7 +96,7 @@ class T5(nn.Module):
         """Decoder states [T, D] for all the rows' tokens, end to end."""
         tokens, real = self._padded(rows)
         bias = self._causal_bias(real.shape[1])
-        return self._decoded(send(tokens[real], self._device), self._packing(real), memory, bias)
+        return self._decoded(send(tokens[real], self._device), self._packing(real), memory, bias, None)
 
     def cache(self, size: int, capacity: int) -> Cache:
         config, device = self.model.config, self._device
@@ -83,7 +107,11 @@ class T5(nn.Module):
     def advance(self, tokens: Tensor, memory: Memory, cache: Cache) -> Tensor:
         """Decoder states [B, D] for one more token in each row, which is stored at the cache's position."""
         packing = self._packing(torch.ones(len(tokens), 1, dtype=torch.bool))
-        return self._decoded(tokens, packing, memory, cache.bias.index_select(2, cache.position), cache)
+
+        def stored(depth: int, own: Tensor, projected: Tensor) -> Tensor:
+            return cache.layers[depth].index_copy_(3, cache.position, own)
+
+        return self._decoded(tokens, packing, memory, cache.bias.index_select(2, cache.position), stored)
 
     def probe(self, queries: Tensor, real: Tensor, memory: Memory) -> Tensor:
         """Decoder states for queries [B, Q, D] that are each a sequence of one, attending to itself.
@@ -95,13 +123,22 @@ class T5(nn.Module):
         for depth, (attending, reading, feeding) in enumerate(block.layer for block in stack.block):
             values = self.linears(self._norm(attending.layer_norm, x), attending.SelfAttention.v)
             x = x + self.dropout(self.linears(values, attending.SelfAttention.o))
-            x = self._feed_forward(feeding, self._read(reading, x, packing, memory, depth))
+            x = self._feed_forward(
+                feeding, self._read(reading, x, packing, memory.layers[depth], memory.bias)
+            )
         return packing.padded(self._norm(stack.final_layer_norm, x))
 
     def logits(self, states: Tensor) -> Tensor:
+        return self.linears(self._scaled(states), self.model.lm_head)
+
+    def logits_among(self, tokens: Tensor) -> Callable[[Tensor], Tensor]:
+        """Like `logits`, for these tokens alone."""
+        weight = self.model.lm_head.weight.index_select(0, tokens).to(self.dtype)
+        return lambda states: F.linear(self._scaled(states).to(self.dtype), weight)
+
+    def _scaled(self, states: Tensor) -> Tensor:
         config = self.model.config
-        scaled = states * config.d_model**-0.5 if config.scale_decoder_outputs else states
-        return self.linears(scaled, self.model.lm_head)
+        return states * config.d_model**-0.5 if config.scale_decoder_outputs else states
 
     @property
     def _device(self) -> torch.device:
@@ -117,58 +154,36 @@ class T5(nn.Module):
         bias = self.model.decoder.block[0].layer[0].SelfAttention.compute_bias(length, length)
         return (bias + bias.new_full((length, length), MASKED).triu(1)).to(self.dtype).contiguous()
 
+    def _hiding(self, visible: Tensor) -> Tensor:
+        """A mask [B, Q, L] as a bias for all heads."""
+        return torch.where(visible, 0.0, MASKED)[:, None].to(self.dtype)
+
+    def _encoded_whole(
+        self, rows: Sequence[Sequence[int]], widen: Widening | None
+    ) -> tuple[Tensor, Packing, Tensor]:
+        tokens, real = self._padded(rows)
+        length, packing, padding = (
+            real.shape[1],
+            self._packing(real),
+            self._hiding(send(real, self._device)[:, None]),
+        )
+        position = self.model.encoder.block[0].layer[0].SelfAttention.compute_bias(length, length)
+        bias = position.to(self.dtype, memory_format=torch.contiguous_format) + padding
+        return self._encoded(tokens[real], packing, bias, widen), packing, padding
+
+    def _encoded(self, tokens: Tensor, packing: Packing, bias: Tensor, widen: Widening | None) -> Tensor:
+        stack, x = self.model.encoder, self.dropout(self.embed(send(tokens, self._device)))
+        for depth, (attending, feeding) in enumerate(block.layer for block in stack.block):
+            x = self._feed_forward(feeding, self._attend_to_self(attending, x, packing, bias, widen, depth))
+        return self._norm(stack.final_layer_norm, x)
+
     def _decoded(
-        self, tokens: Tensor, packing: Packing, memory: Memory, bias: Tensor, cache: Cache | None = None
+        self, tokens: Tensor, packing: Packing, memory: Memory, bias: Tensor, widen: Widening | None
     ) -> Tensor:
         stack, x = self.model.decoder, self.dropout(self.embed(tokens))
         for depth, (attending, reading, feeding) in enumerate(block.layer for block in stack.block):
-            x = self._attend_to_self(attending, x, packing, bias, cache, depth)
-            x = self._feed_forward(feeding, self._read(reading, x, packing, memory, depth))
+            x = self._attend_to_self(attending, x, packing, bias, widen, depth)
+            x = self._feed_forward(
+                feeding, self._read(reading, x, packing, memory.layers[depth], memory.bias)
+            )
         return self._norm(stack.final_layer_norm, x)
-
-    def _attend_to_self(
-        self,
-        layer: Any,
-        x: Tensor,
-        packing: Packing,
-        bias: Tensor,
-        cache: Cache | None = None,
-        depth: int = 0,
-    ) -> Tensor:
-        own = layer.SelfAttention
-        projected = self.linears(self._norm(layer.layer_norm, x), own.q, own.k, own.v)
-        queries, keys, values = (split := packing.split_heads(projected, 3)).unbind()
-        if cache:
-            keys, values = cache.layers[depth].index_copy_(3, cache.position, split[1:]).unbind()
-        mixed = packing.join_heads(_attend(queries, keys, values, bias))
-        return x + self.dropout(self.linears(mixed, own.o))
-
-    def _read(self, layer: Any, x: Tensor, packing: Packing, memory: Memory, depth: int) -> Tensor:
-        own = layer.EncDecAttention
-        queries = packing.split_heads(self.linears(self._norm(layer.layer_norm, x), own.q), 1).squeeze(0)
-        keys, values = memory.layers[depth].unbind()
-        mixed = packing.join_heads(_attend(queries, keys, values, memory.bias))
-        return x + self.dropout(self.linears(mixed, own.o))
-
-    def _feed_forward(self, layer: Any, x: Tensor) -> Tensor:
-        dense, normed = layer.DenseReluDense, self._norm(layer.layer_norm, x).to(self.dtype)
-        hidden = self.linears(normed, dense.wi_0 if self._gated else dense.wi)
-        if self._gelu:
-            # A CPU computes the exact GELU five times faster than T5's tanh form. They differ by at most
-            # 0.0005, which is less than bf16's rounding.
-            exact = hidden.is_cpu and self.dtype == torch.bfloat16
-            hidden = F.gelu(hidden, approximate="none" if exact else "tanh")
-        else:
-            hidden = dense.act(hidden)
-        if self._gated:
-            hidden = hidden * self.linears(normed, dense.wi_1)
-        return x + self.dropout(self.linears(hidden, dense.wo))
-
-    def _norm(self, norm: Any, x: Tensor) -> Tensor:
-        return rms_norm(x, norm.weight, self._epsilon)
-
-
-def _attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-    if not queries.is_cuda:  # On a CPU the fused kernel is slower than this.
-        return (queries @ keys.mT).add_(bias).softmax(-1) @ values
-    return F.scaled_dot_product_attention(queries, keys, values, bias, scale=1.0)

@@ -30,6 +30,10 @@ def state_prompt(state: State) -> Prompt:
     return tuple(parts)
 
 
+def conclusion_part(text: str) -> str:
+    return f"conclusion: {text}"
+
+
 def deduction_prompt(state: State, action: Action) -> Prompt:
     """Asks for the conclusion of the action's premises."""
     premises = (f"premise: {state.sentences[premise]}" for premise in action.premises)
@@ -49,6 +53,7 @@ class Vocabulary:
         self.end: int = tokenizer.eos_token_id
         self.special = frozenset(tokenizer.all_special_ids)
         self.tokens = lru_cache(maxsize=1 << 16)(self._tokens)
+        self.words = lru_cache(maxsize=1 << 16)(self._words)
         self._pieces = lru_cache(maxsize=1 << 16)(self._word_pieces)
         self._lacks = lru_cache(maxsize=1 << 12)(self._is_unknown)
 
@@ -78,11 +83,17 @@ class Vocabulary:
         spellings = {self._readable(word): word for part in foreign for word in WORD.findall(part)}
         return restored(WORD.sub(lambda word: spellings.get(word[0], word[0]), text), parts, self._lacks)
 
+    def writable(self, word: str) -> tuple[int, ...]:
+        """The word's tokens, less the characters that T5 cannot write."""
+        return tuple(token for token in self._pieces(word) if token not in self.special)
+
     def _tokens(self, text: str) -> tuple[int, ...]:
+        return tuple(chain.from_iterable(map(self._pieces, self.words(text))))
+
+    def _words(self, text: str) -> list[str]:
         # No "<" reaches the tokenizer, so a user's text cannot spell "</s>" or a sentinel.
         readable = self._readable(spelled_out(text.lower(), self._lacks)).replace("<", " ")
-        words = " ".join(readable.split()).rstrip(". ").split()
-        return tuple(chain.from_iterable(map(self._pieces, words)))
+        return " ".join(readable.split()).rstrip(". ").split()
 
     def _word_pieces(self, word: str) -> list[int]:
         """No token of T5's reaches over a space, so each word is tokenised only once."""

@@ -1,7 +1,7 @@
 """Writing sentences, and the probabilities of written ones under the same distribution."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import torch
@@ -9,8 +9,10 @@ from torch import Tensor
 
 from modeling.batching import send
 from modeling.graphs import GraphRecorder
+from policy.t5.copying import Copying
 from policy.t5.decoding import Decoding
-from policy.t5.network import MASKED, T5, Memory
+from policy.t5.network import T5, Memory
+from policy.t5.outputs import CopiedOutput, FreeOutput, Output
 from policy.t5.text import Prompt, Vocabulary
 
 MAX_NEW_TOKENS = 80
@@ -24,7 +26,8 @@ class Written(NamedTuple):
 
 
 class Writer:
-    def __init__(self, t5: T5, vocabulary: Vocabulary) -> None:
+    def __init__(self, t5: T5, vocabulary: Vocabulary, copies: bool) -> None:
+        self._copying = Copying(vocabulary) if copies else None
         self._t5, self._vocabulary = t5, vocabulary
         self._start: int = t5.model.config.decoder_start_token_id
         unwritable = torch.arange(t5.model.config.vocab_size) >= len(vocabulary.tokenizer)
@@ -35,25 +38,30 @@ class Writer:
         self.limit: Callable[[Prompt], int] = lambda _: MAX_NEW_TOKENS
         """The most tokens that are written for a prompt."""
 
-    def target(self, text: str) -> tuple[int, ...]:
-        """The tokens to learn for `text`, less the characters that T5 cannot write."""
-        tokens = (token for token in self._vocabulary.tokens(text) if token not in self._vocabulary.special)
-        return (*tokens, self._vocabulary.end)
+    def target(self, prompt: Prompt, text: str) -> tuple[int, ...]:
+        """The tokens to learn for `text`, less what cannot be written for this prompt."""
+        if self._copying:
+            return (*self._copying.target(prompt, text), self._vocabulary.end)
+        words = map(self._vocabulary.writable, self._vocabulary.words(text))
+        return (*chain.from_iterable(words), self._vocabulary.end)
 
     def log_probabilities(self, rows: Sequence[tuple[Prompt, tuple[int, ...]]], temperature: float) -> Tensor:
         """Of every token of every (prompt, target), in one flat tensor."""
-        memory = self._encode([prompt for prompt, _ in rows])
-        states = self._t5.decode([(self._start, *target[:-1]) for _, target in rows], memory)
-        wanted = send([token for _, target in rows for token in target], self._device)
-        return self._distribution(states, temperature).gather(1, wanted[:, None])[:, 0]
+        prompts = [prompt for prompt, _ in rows]
+        states = self._t5.decode([(self._start, *target[:-1]) for _, target in rows], self._encode(prompts))
+        output = self._output(prompts)
+        paths = (output.path(row, target) for row, (_, target) in enumerate(rows))
+        moves = [(row, *move) for row, path in enumerate(paths) for move in pairwise((0, *path))]
+        owners, last, wanted = send(moves, self._device).unbind(1)
+        return output.logp(states / temperature, owners, last).gather(1, wanted[:, None])[:, 0]
 
     def write(
         self, prompts: Sequence[Prompt], temperature: float, rng: torch.Generator | None
     ) -> list[Written]:
         """Samples with `rng`, or takes the likeliest token without one."""
         limits, end = list(map(self.limit, prompts)), self._vocabulary.end
-        distribution = partial(self._distribution, temperature=temperature)
-        decoding = Decoding(self._t5, distribution, self._encode(prompts), torch.tensor(limits), end, rng)
+        memory, output = self._encode(prompts), self._output(prompts)
+        decoding = Decoding(self._t5, output, memory, torch.tensor(limits), end, temperature, rng)
         decoding.run(self._recorder)
         written = []
         for prompt, limit, tokens, logps in zip(
@@ -61,7 +69,8 @@ class Writer:
         ):
             count = min(limit, [*tokens, end].index(end) + 1)
             own = tuple(tokens[:count])
-            written.append(Written(self._vocabulary.decode(own, prompt), own, tuple(logps[:count])))
+            shown = self._copying.trie(prompt).whole_words(own) if self._copying else own
+            written.append(Written(self._vocabulary.decode(shown, prompt), own, tuple(logps[:count])))
         return written
 
     def _encode(self, prompts: Sequence[Prompt]) -> Memory:
@@ -71,8 +80,7 @@ class Writer:
             return memory
         return memory.rows(send([distinct[prompt] for prompt in prompts], self._device))
 
-    def _distribution(self, states: Tensor, temperature: float) -> Tensor:
-        logits = self._t5.logits(states / temperature)
-        with torch.no_grad():  # a masked token's gradient is zero as it is
-            logits.index_fill_(1, self._unwritable, MASKED)
-        return logits.log_softmax(-1, dtype=torch.float32)
+    def _output(self, prompts: Sequence[Prompt]) -> Output:
+        if self._copying:
+            return CopiedOutput(self._t5, list(map(self._copying.trie, prompts)), self._device)
+        return FreeOutput(self._t5, self._unwritable)

@@ -47,7 +47,13 @@ def changed(policy, before):
 
 
 @pytest.mark.parametrize(
-    ("options", "tolerance"), [({}, 1e-5), ({"lora_rank": 2}, 1e-5), ({"precision": "bf16"}, 2e-2)]
+    ("options", "tolerance"),
+    [
+        ({}, 1e-5),
+        ({"encode_once": False, "copy_words": False}, 1e-5),
+        ({"lora_rank": 2}, 1e-5),
+        ({"precision": "bf16"}, 2e-2),
+    ],
 )
 def test_the_first_ratio_is_1(make_policy, toy_problems, options, tolerance):
     episodes, policy = collect(make_policy, toy_problems, **options).episodes, make_policy(**options)

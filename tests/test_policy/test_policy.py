@@ -16,15 +16,19 @@ from modeling.hardware import Hardware
 from modeling.manifest import MANIFEST
 from policy.config import PolicyConfig
 from policy.storage import load_policy, save_policy
+from policy.t5.decoding import SPAN
 from policy.t5.text import abduction_prompt, deduction_prompt, state_prompt
 from policy.t5.writer import MAX_NEW_TOKENS
 
 PROMPTS = [("deduce. hypothesis: bab can fly", "premise: bag is a kind of bak"), ("premise: dog",)]
 
 
-@pytest.fixture(scope="module")
-def policy(make_policy):
-    return make_policy()
+PAPERS = {"encode_once": False, "copy_words": False}
+
+
+@pytest.fixture(scope="module", params=[{}, PAPERS])
+def policy(make_policy, request):
+    return make_policy(**request.param)
 
 
 @settings(max_examples=40)
@@ -52,7 +56,8 @@ def test_scores_do_not_depend_on_the_rest_of_the_batch(policy, toy_problems):
         assert alone.value == pytest.approx(together.value, abs=1e-4)
 
 
-def test_one_encoder_pass_serves_all_candidates_the_value_and_equal_states(policy, toy_problems):
+def test_one_encoder_pass_serves_all_candidates_the_value_and_equal_states(make_policy, toy_problems):
+    policy = make_policy(**PAPERS)
     with mock.patch.object(policy.t5, "encode", wraps=policy.t5.encode) as encode:
         policy.propose([toy_problems[-1].start] * 3, 5)
     assert [len(call.args[0]) for call in encode.call_args_list] == [1]
@@ -61,7 +66,9 @@ def test_one_encoder_pass_serves_all_candidates_the_value_and_equal_states(polic
 @pytest.mark.parametrize("real", [False, True])
 def test_the_forward_pass_equals_that_of_transformers(make_policy, tiny_t5, real, tmp_path):
     name = "google/flan-t5-small" if real else tiny_t5
-    save_policy(make_policy(model=name), tmp_path / "model")  # flan's config ties weights that it keeps apart
+    save_policy(
+        make_policy(model=name, **PAPERS), tmp_path / "model"
+    )  # flan's config ties weights that it keeps apart
     policy = load_policy(tmp_path / "model", Hardware.choose(precision="fp32"))
     device = policy.hardware.device
     plain = T5ForConditionalGeneration.from_pretrained(name).to(device)
@@ -83,12 +90,14 @@ def test_the_forward_pass_equals_that_of_transformers(make_policy, tiny_t5, real
             assert policy.write(PROMPTS)[row].tokens == tuple(generated.tolist())
 
 
-def test_sampled_words_are_scored_as_they_were_drawn(make_policy):
-    policy = make_policy(tune_embeddings=True)
-    policy.t5.model.lm_head.weight.data[1] *= 4  # so that rows end at different times
-    prompts = PROMPTS * 8
+@pytest.mark.parametrize("copy_words", [False, True])
+def test_sampled_words_are_scored_as_they_were_drawn(make_policy, copy_words):
+    """Rows end at different times, and some only after the cache has grown."""
+    policy, limits = make_policy(tune_embeddings=True, copy_words=copy_words), iter(range(2, 80, 5))
+    policy.writer.limit, prompts = lambda _: next(limits), PROMPTS * 8
     written = policy.write(prompts, 1.5, torch.Generator().manual_seed(0))
-    assert len({len(one.tokens) for one in written}) > 3
+    lengths = {len(one.tokens) for one in written}
+    assert len(lengths) > 3 and max(lengths) > SPAN
     assert not {token for one in written for token in one.tokens} & (policy.vocabulary.special - {1})
     for one, scored in zip(
         written, policy.token_logps(prompts, [w.tokens for w in written], 1.5), strict=True
@@ -123,7 +132,7 @@ def test_a_long_state_is_read_to_its_last_fact_or_refused(policy):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"lora_rank": 2}, {"pointer": False}, {"overlap": False}, {"remembers": False}]
+    "options", [{}, PAPERS, {"lora_rank": 2}, {"pointer": False}, {"overlap": False}, {"remembers": False}]
 )
 def test_a_saved_policy_answers_as_before(make_policy, toy_problems, tmp_path, options):
     policy, starts = make_policy(**options), [problem.start for problem in toy_problems]

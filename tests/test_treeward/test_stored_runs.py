@@ -12,11 +12,13 @@ from treeward.cli import main
 
 STORED = Path(__file__).parents[1] / "stored"
 DEFAULT_FOLDERS = json.loads((STORED / "default-folders.json").read_text())
+EARLIER = ["policy.encode_once=false", "policy.copy_words=false"]
+"""The changelog's step for a run that began before these settings."""
 RUN = Path("runs/train-38d27323")
 DATA = ["data.root=data", "data.task=2", "policy.precision=fp32", "scoring.traces=0"]
 TRAIN = [
     *("train", *DATA, "policy.model=tiny-t5", "warm_start.epochs=2", "policy.scorer_epochs=0"),
-    *("reward=fixed", "ppo.updates=2", "ppo.problems=2", "evaluation.probe=2"),
+    *("reward=fixed", "ppo.updates=2", "ppo.problems=2", "evaluation.probe=2", *EARLIER),
 ]
 
 
@@ -59,7 +61,8 @@ def test_a_command_keeps_its_default_folder(stored, monkeypatch, command, name):
         monkeypatch.setattr(f"treeward.commands.{module}.check_policy", lambda *_: None)
     monkeypatch.setattr("treeward.commands.train.check_servers", lambda *_: None)
     with pytest.raises(Reached, match=name):
-        main(command.split())
+        starts_a_policy = command.startswith(("train", "fit policy")) and "policy.folder" not in command
+        main(command.split() + EARLIER * starts_a_policy)
 
 
 def test_a_run_of_format_1_is_reported_with_its_checkpoint(old_run, capsys):

@@ -1,31 +1,21 @@
 """Parts of speech and inflection: from lemminflect for real words, by the regular rules for coined ones."""
 
 import re
-import threading
 from functools import lru_cache
 
 import lemminflect
 
+from entailment.inflection import lemmas, loading, with_s, without_s
 from reward_servers.logic.english.vocabulary import COMMON_VERBS, GRAMMAR
 from reward_servers.logic.words import word_set
 
 _remembered = lru_cache(maxsize=1 << 16)
-_loading = threading.Lock()  # lemminflect builds its tables at first use, with no lock of its own
 UNCOUNTED = word_set(
     "fish sheep deer species series aircraft offspring salmon trout moose bison shrimp staff"
 )
 """The same in the singular and the plural."""
 _PLURALS = {"people": "person", "leaves": "leaf", "lives": "life", "bases": "base", "bacteria": "bacterium"}
 _NOT_PLURAL = word_set("news physics mathematics economics politics gas lens means data media")
-
-
-@_remembered
-def lemmas(word: str) -> dict[str, tuple[str, ...]]:
-    """For each part of speech. A coined word or a name has none."""
-    if not (word.isalpha() and word.islower()):
-        return {}
-    with _loading:
-        return lemminflect.getAllLemmas(word)
 
 
 def is_known(word: str) -> bool:
@@ -61,13 +51,7 @@ def singular(word: str) -> str:
     if "-" in word.strip("-"):
         front, _, last = word.rpartition("-")
         return f"{front}-{singular(last)}"
-    return _without_s(word)
-
-
-def _without_s(word: str) -> str:
-    return re.sub(
-        r"(?<=ss|us|is|as|ch|sh|zz)es$|(?<=x)es$|(?<=[^s])s$", "", re.sub(r"(?<=..)ies$", "y", word)
-    )
+    return without_s(word)
 
 
 @_remembered
@@ -89,16 +73,17 @@ def looks_plural(word: str) -> bool:
 def inflected(verb: str, tag: str) -> tuple[str, ...]:
     """The spellings of a verb's form, by its Penn tag."""
     if "VERB" in lemmas(verb):
-        with _loading:
+        with loading:
             forms = lemminflect.getInflection(verb, tag, inflect_oov=False)
         if forms:
             return forms
         if tag == "VBN":
             return inflected(verb, "VBD")
     stem = re.sub(r"(?<=[^aeiou])y$", "ie", verb)
-    third = stem + ("es" if re.search(r"(?:[sxz]|[cs]h)$", verb) else "s")
     past = stem.removesuffix("e") + "ed"
-    return ({"VBZ": third, "VBD": past, "VBN": past, "VBG": verb.removesuffix("e") + "ing"}.get(tag, verb),)
+    return (
+        {"VBZ": with_s(verb), "VBD": past, "VBN": past, "VBG": verb.removesuffix("e") + "ing"}.get(tag, verb),
+    )
 
 
 @_remembered
@@ -111,7 +96,7 @@ def verb_of(word: str, tag: str) -> str | None:
     if tag == "VB":
         return None if word.endswith(("ed", "ing")) or looks_plural(word) else word
     if tag == "VBZ":
-        return _without_s(word) if re.search(r"[^su]s$", word) else None
+        return without_s(word) if re.search(r"[^su]s$", word) else None
     ending = "ing" if tag == "VBG" else "ed"
     if not word.endswith(ending) or len(word) <= 5:
         return None

@@ -1,0 +1,77 @@
+"""The words that a conclusion may have: those of its prompt, their inflections, and the common ones."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from entailment.inflection import forms
+from policy.t5.text import Prompt, Vocabulary
+
+COMMON_WORDS = Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").split()
+"""Trained models depend on this list."""
+CORE = re.compile(r"\w(?:.*\w)?")
+"""A word without the punctuation around it."""
+ROOT = 0
+
+type Spelling = tuple[int, ...]
+
+
+class Trie(NamedTuple):
+    """Words by their tokens. A sentence is a walk that may start again from the root wherever a word ends."""
+
+    nodes: dict[tuple[int, int], int]
+    """The node that a token leads to from its parent. They are numbered from 1, in this order."""
+    ends: set[int]
+
+    def extended(self, spellings: Iterable[Spelling]) -> "Trie":
+        nodes, ends = dict(self.nodes), set(self.ends)
+        for spelling in spellings:
+            node = ROOT
+            for token in spelling:
+                node = nodes.setdefault((node, token), len(nodes) + 1)
+            ends.add(node)
+        return Trie(nodes, ends)
+
+    def walk(self, tokens: Sequence[int]) -> list[int]:
+        """The node after each token. Only a word's first token has T5's space, so there is one way."""
+        node = ROOT
+        return [node := self.nodes.get((node, token)) or self.nodes[ROOT, token] for token in tokens]
+
+    def whole_words(self, tokens: Spelling) -> Spelling:
+        """Without a last word that the limit on length has cut short."""
+        return tokens[
+            : max((n for n, node in enumerate(self.walk(tokens), 1) if node in self.ends), default=0)
+        ]
+
+
+class Copying:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._always = set(map(self._spelling, COMMON_WORDS))
+        self._common = Trie({}, {ROOT}).extended([(vocabulary.end,), *sorted(self._always)])
+        self.trie = lru_cache(maxsize=1 << 10)(self._trie)
+        self._offered = lru_cache(maxsize=1 << 16)(self._offered_by)
+
+    def target(self, prompt: Prompt, text: str) -> Spelling:
+        """The text's tokens, less the words that may not be written for this prompt."""
+        allowed, tokens = self._always.union(self._spellings(prompt)), list[int]()
+        for word in self._vocabulary.words(text):
+            plainer = map(self._spelling, [word, *CORE.findall(word), word.partition("'")[0]])
+            tokens += next((spelling for spelling in plainer if spelling in allowed), ())
+        return tuple(tokens)
+
+    def _trie(self, prompt: Prompt) -> Trie:
+        return self._common.extended(self._spellings(prompt))
+
+    def _spellings(self, prompt: Prompt) -> Iterable[Spelling]:
+        words = (word for part in prompt for word in self._vocabulary.words(part.partition(": ")[2]))
+        return (spelling for word in dict.fromkeys(words) for spelling in self._offered(word))
+
+    def _offered_by(self, word: str) -> list[Spelling]:
+        others = (form for core in CORE.findall(word) for form in (*forms(core), f"{core},", f"{core}'s"))
+        return list(map(self._spelling, [word, *others]))
+
+    def _spelling(self, word: str) -> Spelling:
+        return self._vocabulary.writable(word)
