@@ -42,7 +42,8 @@ def _questions(pairs: Sequence[Question]) -> dict[Role, Sequence[Question]]:
         Role.CHUNKER: sentences,
         Role.ALIGNMENT: sentences,
         Role.MONOTONICITY: [sentence.partition(" is a kind of ") for (sentence,) in sentences],
-    } | dict.fromkeys((Role.RELATION, Role.NLI, Role.JUDGE, Role.SIMILARITY), pairs)
+        **dict.fromkeys((Role.RELATION, Role.NLI, Role.JUDGE, Role.SIMILARITY), pairs),
+    }
 
 
 @torch.inference_mode()
