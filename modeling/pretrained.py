@@ -1,5 +1,6 @@
 """Pretrained models and tokenizers, by hub name or from a folder."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,9 @@ def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     folder, wanted = Path(name).absolute(), LAST_FILES.get(loader, WEIGHTS)
+    if wanted == WEIGHTS:
+        # Or transformers would run the hub's kernels on a GPU, and ask a service to convert old weights.
+        options["use_kernels"], os.environ["DISABLE_SAFETENSORS_CONVERSION"] = False, "1"
     try:
         if not folder.is_dir():
             options["local_files_only"] = isinstance(try_to_load_from_cache(name, wanted), str)
