@@ -7,7 +7,7 @@ import torch
 
 from actors.episode import LogProbabilities, Transition
 from modeling.batching import by_token_budget, grouped
-from policy.model import Policy
+from policy.model import STEP_TOKENS, Policy
 
 
 @torch.no_grad()
@@ -26,9 +26,11 @@ def with_reference(
         ]
 
     groups = grouped(transitions, lambda t: reference.group(t.state))
-    lengths = [reference.group_tokens([t.state for t in group]) for group in groups]
+    lengths = [reference.group_tokens(group[0].state) for group in groups]
     known: dict[Transition, Transition] = {}
-    for indices in by_token_budget(lengths, reference.token_budget):
+    for indices in by_token_budget(
+        lengths, reference.token_budget, [STEP_TOKENS * len(group) for group in groups]
+    ):
         batch = [transition for n in indices for transition in groups[n]]
         known.update(zip(batch, annotate(batch), strict=True))
     return [known[transition] for transition in transitions]

@@ -12,8 +12,7 @@ from learner import losses
 from learner.config import PpoConfig
 from modeling.batching import send
 from modeling.objective import Loss
-from policy.model import Policy
-from policy.t5.text import state_prompt
+from policy.model import STEP_TOKENS, Policy
 
 
 @dataclass(frozen=True)
@@ -31,15 +30,13 @@ class Surrogate:
     rollout: RolloutConfig
     critic_only: bool = False
     """During the critic's warm-up, the value loss is the only term."""
+    own_tokens = STEP_TOKENS
 
     def tokens(self, sample: Experience) -> int:
-        return self.model.length(state_prompt(sample.transition.state))
+        return self.model.group_tokens(sample.transition.state)
 
     def group(self, sample: Experience) -> Hashable:
         return self.model.group(sample.transition.state)
-
-    def group_tokens(self, samples: Sequence[Experience]) -> int:
-        return self.model.group_tokens([sample.transition.state for sample in samples])
 
     def loss(self, samples: Sequence[Experience]) -> Loss:
         """The choice's ratio and each token's are clipped separately. A conclusion's tokens are averaged."""

@@ -9,14 +9,22 @@ from numpy.typing import ArrayLike
 from torch import Tensor
 
 
-def by_token_budget(lengths: Sequence[int], budget: int) -> list[list[int]]:
-    """Indices, longest first, in groups whose padded size is within `budget`. A longer item goes alone."""
+def by_token_budget(
+    lengths: Sequence[int], budget: int, extras: Sequence[int] | None = None
+) -> list[list[int]]:
+    """Indices, longest first, in groups whose padded size is within `budget`. A longer item goes alone.
+
+    `extras` are the items' further tokens, which need no padding.
+    """
     batches: list[list[int]] = []
+    used = 0
     for index in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
-        if batches and (len(batches[-1]) + 1) * lengths[batches[-1][0]] <= budget:
+        extra = extras[index] if extras else 0
+        if batches and (used := used + lengths[batches[-1][0]] + extra) <= budget:
             batches[-1].append(index)
         else:
             batches.append([index])
+            used = lengths[index] + extra
     return batches
 
 

@@ -9,6 +9,8 @@ import torch
 
 M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4
 KERNELS = "64"
+NEW_OBJECTS = 50_000
+"""Between two looks for cycles. A rollout makes many small objects and few cycles."""
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -17,6 +19,7 @@ def keep_heap() -> None:
     # Nearly every batch has new shapes, whose cached kernels would lie among the tensors and split the heap.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", KERNELS)
     os.environ.setdefault("LRU_CACHE_CAPACITY", KERNELS)
+    gc.set_threshold(NEW_OBJECTS)
     if _glibc:
         _glibc.mallopt(M_MMAP_MAX, 0)
         _glibc.mallopt(M_TRIM_THRESHOLD, 1 << 30)

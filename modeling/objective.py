@@ -35,8 +35,9 @@ class Sharing(Protocol[Scored]):
     def group(self, sample: Scored) -> Hashable:
         """The same for samples that do."""
 
-    def group_tokens(self, samples: Sequence[Scored]) -> int:
-        """What such a group adds to a pass."""
+    @property
+    def own_tokens(self) -> int:
+        """About what each sample adds to the `tokens` that its group shares."""
 
 
 def groups_of[One](criterion: Criterion[One], samples: Sequence[One]) -> list[list[One]]:
@@ -45,11 +46,12 @@ def groups_of[One](criterion: Criterion[One], samples: Sequence[One]) -> list[li
 
 def passes_of[One](criterion: Criterion[One], groups: Sequence[list[One]], budget: int) -> list[list[One]]:
     """The groups' samples, in passes that are within a token budget."""
-    if isinstance(criterion, Sharing):
-        lengths = list(map(criterion.group_tokens, groups))
-    else:
-        lengths = [criterion.tokens(sample) for (sample,) in groups]
-    return [[sample for n in batch for sample in groups[n]] for batch in by_token_budget(lengths, budget)]
+    lengths = [criterion.tokens(group[0]) for group in groups]
+    extras = (
+        [criterion.own_tokens * len(group) for group in groups] if isinstance(criterion, Sharing) else None
+    )
+    batches = by_token_budget(lengths, budget, extras)
+    return [[sample for n in batch for sample in groups[n]] for batch in batches]
 
 
 class Objective(Criterion[Sample], Protocol[Sample]):

@@ -101,16 +101,15 @@ class Policy(nn.Module):
         return self.overlap_scorer.precedents if isinstance(self.overlap_scorer, PairScorer) else None
 
     def length(self, prompt: Prompt) -> int:
-        return len(self.vocabulary.encode(prompt))
+        return 1 + sum(map(len, map(self.vocabulary.tokens, prompt)))
 
     def group(self, state: State) -> State:
         """The same for states that share an encoding."""
         return state.start if self.architecture.encode_once else state
 
-    def group_tokens(self, states: Sequence[State]) -> int:
-        """Roughly how many tokens it takes to assess such states, and their conclusions."""
-        shared = self.length(state_prompt(self.group(states[0])))
-        return shared + STEP_TOKENS * len(states)
+    def group_tokens(self, state: State) -> int:
+        """The length of the encoding that it shares."""
+        return self.length(state_prompt(self.group(state)))
 
     def assess(self, states: Sequence[State], actions: Sequence[Sequence[Action]]) -> Assessment:
         """The log-probabilities of each state's actions, and its value. Equal rows are computed once."""

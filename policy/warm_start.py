@@ -12,8 +12,8 @@ from entailment.problem import Problem
 from modeling.batching import send
 from modeling.objective import Loss
 from policy.lexical.precedents import Precedents
-from policy.model import SCORER_KEY, Policy
-from policy.t5.text import Prompt, abduction_prompt, deduction_prompt, state_prompt
+from policy.model import SCORER_KEY, STEP_TOKENS, Policy
+from policy.t5.text import Prompt, abduction_prompt, deduction_prompt
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class WarmStart:
     problems: Sequence[Problem]
     abduction: float = 0.0
     thinning: float = 0.0
+    own_tokens = STEP_TOKENS
 
     def samples(self, rng: Random) -> list[GoldStep]:
         return [self._gold_step(shown, rng) for shown in _demonstrations(self.problems, self.thinning, rng)]
@@ -39,15 +40,12 @@ class WarmStart:
         return sum(len(problem.gold.steps) for problem in self.problems) - taught
 
     def tokens(self, sample: GoldStep) -> int:
-        return self.model.length(state_prompt(self.model.group(sample.demonstration.state)))
+        return self.model.group_tokens(sample.demonstration.state)
 
     def group(self, sample: GoldStep) -> Hashable:
         import os
 
         return id(sample) if os.environ.get("APART") else self.model.group(sample.demonstration.state)
-
-    def group_tokens(self, samples: Sequence[GoldStep]) -> int:
-        return self.model.group_tokens([sample.demonstration.state for sample in samples])
 
     def loss(self, samples: Sequence[GoldStep]) -> Loss:
         pairs = [pair for sample in samples for pair in sample.sentences]

@@ -14,7 +14,7 @@ from learner.config import PpoConfig
 from modeling.batching import by_token_budget, grouped
 from policy.model import Policy
 
-BUDGETS = {"cpu": (1.0, 0.5), "cuda": (4.0, 1.0)}
+BUDGETS = {"cpu": (1.0, 0.5), "cuda": (2.0, 0.75)}
 """Tokens in a batch, to generate and to learn, as multiples of the learner's budget."""
 
 

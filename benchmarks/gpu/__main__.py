@@ -25,9 +25,10 @@ from entailment.errors import TreewardError
 from learner.config import PpoConfig
 from learner.engine import Engine
 from modeling.hardware import Hardware
+from modeling.memory import keep_heap
 
 EPISODES = {"cuda": 512, "cpu": 8}
-TOKENS_PER_GB = 200
+TOKENS_PER_GB = 400
 """The learner's token budget grows with the card's memory."""
 
 
@@ -37,6 +38,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object; the tables go to stderr")
     args = parser.parse_args()
     transformers.logging.disable_progress_bar()
+    keep_heap()  # The baselines gain from this too.
     hardware, out = Hardware.choose(), sys.stderr if args.json else sys.stdout
     on_gpu, deepspeed = hardware.device.type == "cuda", bool(find_spec("deepspeed"))
     shape = LARGE if on_gpu else SMALL

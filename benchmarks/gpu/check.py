@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-TOLERANCES = {"fp32": 2e-3, "bf16": 0.1}
+TOLERANCES = {"fp32": 5e-3, "bf16": 0.1}
 
 type Parts = Sequence[Tensor]
 

@@ -6,6 +6,8 @@ A small T5 needs many more gold steps than EntailmentBank has to discover this f
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import torch
@@ -40,16 +42,21 @@ class Words:
 
 
 def read_words(states: Sequence[State], lexicon: Lexicon, unused: Tensor) -> Words:
-    tables = [{s: i for i, s in enumerate(stems(" ".join((st.hypothesis, *st.sentences))))} for st in states]
+    read = [[stems(text) for text in (state.hypothesis, *state.sentences)] for state in states]
+    tables = [{stem: i for i, stem in enumerate(dict.fromkeys(chain.from_iterable(own)))} for own in read]
     size, count, width = *unused.shape, max(1, *map(len, tables))
     places_, weight_ = np.zeros((size, 1 + count, width), np.float32), np.zeros((size, width), np.float32)
     marks_ = np.zeros((size, count, len(FORMS) + 5), np.float32)
-    for row, (state, table) in enumerate(zip(states, tables, strict=True)):
-        weight_[row, : len(table)] = [lexicon.weight(stem) for stem in table]
-        for number, sentence in enumerate((state.hypothesis, *state.sentences)):
-            columns = [table[stem] for stem in stems(sentence)]
-            places_[row, number, columns] = [(i + 0.5) / len(columns) for i in range(len(columns))]
-        marks_[row, : len(state.sentences)] = [_marks(state, n) for n in range(len(state.sentences))]
+    weights_ = {stem: lexicon.weight(stem) for stem in set().union(*tables)}
+    for row, (state, own, table) in enumerate(zip(states, read, tables, strict=True)):
+        weight_[row, : len(table)] = [weights_[stem] for stem in table]
+        cells = [number * width + table[stem] for number, one in enumerate(own) for stem in one]
+        places_[row].put(cells, [(i + 0.5) / len(one) for one in own for i in range(len(one))])
+        facts, last = len(state.facts), len(state.sentences) - 1
+        marks_[row, : last + 1] = [
+            _marks(text, state.hypothesis, n >= facts, n == last >= facts)
+            for n, text in enumerate(state.sentences)
+        ]
     context_ = np.array([(state.exhaustive, np.log1p(len(state.steps))) for state in states], np.float32)
     places, weight, marks, context = (send(a, unused.device) for a in (places_, weight_, marks_, context_))
 
@@ -65,14 +72,14 @@ def read_words(states: Sequence[State], lexicon: Lexicon, unused: Tensor) -> Wor
     return Words(has, places, weights, links, unused, sentences, context)
 
 
-def _marks(state: State, number: int) -> list[bool]:
+@lru_cache(maxsize=1 << 14)
+def _marks(sentence: str, hypothesis: str, derived: bool, newest: bool) -> list[bool]:
     """A sentence's binary features: its form, whether it was derived, and how it meets the hypothesis."""
-    sentence = state.sentences[number]
-    own, target, derived = stems(sentence), stems(state.hypothesis), number >= len(state.facts)
+    own, target = stems(sentence), stems(hypothesis)
     return [
         *(bool(form.search(sentence)) for form in FORMS),
         derived,
-        derived and number == len(state.sentences) - 1,
+        newest,
         own[:1] == target[:1],
         bool(own) and own[0] in target,
         bool(own) and own[-1] in target,

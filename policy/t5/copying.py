@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ COMMON_WORDS = Path(__file__).with_name("common_words.txt").read_text(encoding="
 CORE = re.compile(r"\w(?:.*\w)?")
 """A word without the punctuation around it."""
 ROOT = 0
+STRIDE = 1 << 24
+"""An edge is `parent * STRIDE + token`. Numbers are far quicker to keep and to copy than pairs."""
 
 type Spelling = tuple[int, ...]
 
@@ -21,8 +24,8 @@ type Spelling = tuple[int, ...]
 class Trie(NamedTuple):
     """Words by their tokens. A sentence is a walk that may start again from the root wherever a word ends."""
 
-    nodes: dict[tuple[int, int], int]
-    """The node that a token leads to from its parent. They are numbered from 1, in this order."""
+    nodes: dict[int, int]
+    """The node that each edge leads to. They are numbered from 1, in this order."""
     ends: set[int]
 
     def extended(self, spellings: Iterable[Spelling]) -> "Trie":
@@ -30,14 +33,14 @@ class Trie(NamedTuple):
         for spelling in spellings:
             node = ROOT
             for token in spelling:
-                node = nodes.setdefault((node, token), len(nodes) + 1)
+                node = nodes.setdefault(node * STRIDE + token, len(nodes) + 1)
             ends.add(node)
         return Trie(nodes, ends)
 
     def walk(self, tokens: Sequence[int]) -> list[int]:
         """The node after each token. Only a word's first token has T5's space, so there is one way."""
         node = ROOT
-        return [node := self.nodes.get((node, token)) or self.nodes[ROOT, token] for token in tokens]
+        return [node := self.nodes.get(node * STRIDE + token) or self.nodes[token] for token in tokens]
 
     def whole_words(self, tokens: Spelling) -> Spelling:
         """Without a last word that the limit on length has cut short."""
@@ -67,11 +70,11 @@ class Copying:
 
     def _spellings(self, prompt: Prompt) -> Iterable[Spelling]:
         words = (word for part in prompt for word in self._vocabulary.words(part.partition(": ")[2]))
-        return (spelling for word in dict.fromkeys(words) for spelling in self._offered(word))
+        return chain.from_iterable(map(self._offered, dict.fromkeys(words)))
 
     def _offered_by(self, word: str) -> list[Spelling]:
         others = (form for core in CORE.findall(word) for form in (*forms(core), f"{core},", f"{core}'s"))
-        return list(map(self._spelling, [word, *others]))
+        return [one for one in dict.fromkeys(map(self._spelling, [word, *others])) if one not in self._always]
 
     def _spelling(self, word: str) -> Spelling:
         return self._vocabulary.writable(word)

@@ -1,7 +1,6 @@
 """What the decoder chooses among for a batch of prompts: the whole vocabulary, or the words it may copy."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Protocol
 
 import numpy as np
@@ -9,7 +8,7 @@ import torch
 from torch import Tensor
 
 from modeling.batching import send
-from policy.t5.copying import ROOT, Trie
+from policy.t5.copying import ROOT, STRIDE, Trie
 from policy.t5.network import MASKED, T5
 
 MULTIPLE = 32
@@ -50,17 +49,15 @@ class CopiedOutput:
 
     def __init__(self, t5: T5, tries: Sequence[Trie], device: torch.device) -> None:
         size = 1 + max(len(trie.nodes) for trie in tries)
-        edges = np.full(
-            (len(tries), size + -size % MULTIPLE, 2), (-1, 0)
-        )  # No node is the parent of padding.
-        ends = np.zeros(edges.shape[:2], bool)
+        edges = np.full((len(tries), size + -size % MULTIPLE), -STRIDE)  # No node is the parent of padding.
+        ends = np.zeros(edges.shape, bool)
         for row, trie in enumerate(tries):
-            edges[row, 1 : 1 + len(trie.nodes)].flat = np.fromiter(chain.from_iterable(trie.nodes), np.int64)
-            ends[row, list(trie.ends)] = True
-        present = np.bincount(edges[..., 1].ravel()) > 0
+            edges[row, 1 : 1 + len(trie.nodes)] = np.fromiter(trie.nodes, np.int64)
+            ends[row, np.fromiter(trie.ends, np.int64)] = True
+        parents, tokens = np.divmod(edges, STRIDE)
+        present = np.bincount(tokens.ravel()) > 0
         self._parents, self._tokens, self._columns, self._ends = (
-            send(np.ascontiguousarray(table), device)
-            for table in (edges[..., 0], edges[..., 1], (present.cumsum() - 1)[edges[..., 1]], ends)
+            send(table, device) for table in (parents, tokens, (present.cumsum() - 1)[tokens], ends)
         )
         self._tries, self._logits = tries, t5.logits_among(send(present.nonzero()[0], device))
 

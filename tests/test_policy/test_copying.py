@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from entailment.inflection import forms
-from policy.t5.copying import COMMON_WORDS, Copying
+from policy.t5.copying import COMMON_WORDS, STRIDE, Copying
 
 PROMPT = (
     "deduce. hypothesis: Max is sour.",
@@ -65,10 +65,9 @@ def test_the_probabilities_are_those_of_transformers_among_the_allowed_tokens(po
         for row in (policy.vocabulary.encode(PROMPT), target)
     )
     logits, expected = policy.t5.model(source, labels=labels).logits[0], []
+    edges = [divmod(edge, STRIDE) for edge in trie.nodes]
     for row, node, token in zip(logits, [0, *trie.walk(target)], target, strict=False):
         parents = {node, 0} if node in trie.ends else {node}
-        expected.append(
-            row[token] - row[[own for parent, own in trie.nodes if parent in parents]].logsumexp(0)
-        )
+        expected.append(row[token] - row[[own for parent, own in edges if parent in parents]].logsumexp(0))
     ours = policy.token_logps([("premise: other words",), PROMPT], [target[-1:], target])[1]
     torch.testing.assert_close(ours, torch.stack(expected), atol=2e-3, rtol=0)
