@@ -158,10 +158,12 @@ def test_runs_share_a_stage_only_if_all_that_decides_it_agrees(tmp_path):
 
 
 def test_a_setting_that_counts_unless_default_has_that_default_in_every_command():
-    """The one exception follows `warm_start.epochs`, and the changelog says how to resume without it."""
+    """The changelog says how to resume a run that began before each of the exceptions."""
     loaded = flattened(asdict(load_config([])))
     optional = [key for key in known_keys() if marks_of(key).unless_default]
-    assert [key for key in optional if loaded[key] != default_of(key)] == ["policy.scorer_epochs"]
+    assert [key for key in optional if loaded[key] != default_of(key)] == [
+        f"policy.{name}" for name in ("encode_once", "copy_words", "scorer_epochs")
+    ]
 
 
 def test_a_job_refuses_a_url_for_its_storage(monkeypatch):

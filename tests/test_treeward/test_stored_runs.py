@@ -106,6 +106,17 @@ def test_a_policy_of_format_2_gives_what_it_gave(old_run, stored, capsys):
     assert list(report(capsys, "fit")) == ["Task 2 dev", "Task 2 test"]
 
 
+def test_a_policy_of_format_3_gives_what_it_gave():
+    expected = json.loads((STORED / "policy-v3.json").read_text())
+    state = State(expected["hypothesis"], tuple(expected["facts"]), False)
+    policy = load_for_inference(STORED / "policy-v3", "cpu", "fp32")
+    (proposal,) = policy.propose([state.after(Action((0, 1), False), "bab is a kind of bat")], 4)
+    (written,) = policy.write([("premise: bab can fly",)])
+    numbers = [*(candidate.logp for candidate in proposal.candidates), proposal.value, *written.logps[:3]]
+    assert numbers == pytest.approx(expected["numbers"], abs=1e-3)
+    assert list(written.tokens[:3]) == expected["tokens"]
+
+
 def test_an_evaluation_keeps_both_splits_and_names_its_checkpoint(old_run, capsys, start):
     job = Path("job").resolve()
     data = [f"data.root={Path('data').resolve()}", *DATA[1:]]
