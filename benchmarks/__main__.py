@@ -15,6 +15,7 @@ from policy.config import PolicyConfig
 
 MODULES = {
     "train": "training",
+    "defaults": "training",
     "rollout": "training",
     "decode": "decoding",
     "learner": "training",

@@ -26,10 +26,14 @@ PUBLISHED_SHARE = 16
 
 def train(bench: Bench) -> Iterator[Comparison]:
     """Ours is one update of the real loop on Ray, with its servers and the transfer of weights."""
-    usual = replace(bench.config.ppo, critic_updates=0)
     for task in TASKS:
         yield from _trained(bench, task, bench.ppo, "")
-        yield from _trained(bench, task, usual, "with the defaults")
+
+
+def defaults(bench: Bench) -> Iterator[Comparison]:
+    """The same as users run it: with the KL penalty, the supervised loss and several episodes a problem."""
+    for task in TASKS:
+        yield from _trained(bench, task, replace(bench.config.ppo, critic_updates=0), "with the defaults")
 
 
 def _trained(bench: Bench, task: int, ppo: PpoConfig, part: str) -> Iterator[Comparison]:

@@ -21,6 +21,12 @@ WORDS = (
 )
 
 
+def pytest_collection_modifyitems(items):
+    """The files that start Ray take longest, so they come first and the workers finish together."""
+    slow = {item.path for item in items if {"toy", "start"} & set(item.fixturenames)}
+    items.sort(key=lambda item: item.path not in slow)
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """A folder with `entailmentbank/` and the official scorer's outputs in `scorer/`."""

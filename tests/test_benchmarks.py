@@ -6,14 +6,20 @@ import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 import torch
 
+from actors.config import RolloutConfig
 from benchmarks import comparison
+from benchmarks.baselines import batched
 from benchmarks.baselines.labels import action_logps
 from benchmarks.baselines.replay import inputs, stock_t5
+from benchmarks.baselines.timing import baseline_seconds
 from benchmarks.comparison import Comparison, seconds
+from benchmarks.sampling import sampled
+from learner.config import PpoConfig
 
 FIELDS = {"work", "part", "task", "baseline", "unit", "rate", "baseline_rate", "ratio"}
 
@@ -53,20 +59,27 @@ def test_each_kind_of_work_gives_its_lines(toy):
     assert all(line.keys() == FIELDS for line in lines)
     assert all(0 < line[rate] < math.inf for line in lines for rate in ("rate", "baseline_rate"))
     # Treeward is timed once for each work and task, and every baseline is timed on its own.
-    assert len({line["rate"] for line in lines}) == len(
-        {(line["work"], line["part"], line["task"]) for line in lines}
-    )
+    assert len({line["rate"] for line in lines}) == len({(line["work"], line["task"]) for line in lines})
     timed = [line["baseline_rate"] for line in lines if line["baseline"] != "matmul"]
     assert len(set(timed)) == len(timed)
     assert [(line["task"], line["baseline"]) for line in lines if line["work"] == "train"] == [
         (1, "batched"),
         (1, "published"),
         (1, "published, greedy"),
-        (1, "batched"),  # with the defaults
-        (2, "batched"),
         (2, "batched"),
     ]
     assert {line["work"] for line in lines} == {work.removeprefix("--only=") for work in works}
+
+
+def test_with_the_defaults_the_batched_baseline_also_pays_for_reference_and_gold(make_policy, toy_problems):
+    policy, passes = make_policy(), []
+    policy.writer.limit = lambda _: 4
+    episodes = sampled(policy, toy_problems[:2] * 4, RolloutConfig(), 0)
+    for config in (PpoConfig(kl=0, supervised=0), PpoConfig(supervised=0), PpoConfig()):
+        with mock.patch.object(batched, "action_logps", wraps=action_logps) as scored:
+            dict(baseline_seconds(policy, config, episodes, 0, learns=True))
+        passes.append(sum(len(call.args[-1]) for call in scored.call_args_list))
+    assert passes[0] < passes[1] < passes[2]
 
 
 def test_the_batched_baseline_scores_candidates_side_by_side_as_it_would_apart(make_policy):

@@ -59,9 +59,10 @@ def test_each_role_runs_on_its_node_and_outlives_a_kill(cluster, job, toy):
     assert "Warm start" in (run / "logs/learner.log").read_text() and "\x1b[2K" not in output
     assert not cluster.on("reward_server", PARTS["server"])
 
-    evaluate = cluster.submit("evaluate", "evaluate", *toy[1:5], f"model={run / 'model'}", "run_dir=b")
+    command = ["evaluate", *toy[1:5], f"model={run / 'model'}", "search=greedy", "run_dir=b"]
+    evaluate = cluster.submit("evaluate", *command)
     until(evaluate, lambda: cluster.on("search_worker", "ray::SearchWorker"))
-    assert "| consensus " in finished(evaluate)
+    assert "| greedy " in finished(evaluate)
     assert (cluster.storage / "b/metrics.json").read_text() == (run / "metrics.json").read_text()
     texts = [path.read_bytes() for path in cluster.storage.parent.rglob("*") if path.is_file()]
     texts += cluster.ray_logs()

@@ -53,7 +53,7 @@ def test_reward_rises_on_loopback_alone(start, toy, toy_root, tmp_path, capsys):
     flags = ["--data", str(toy_root), "--task", "2", "--split", "dev", "--similarity", "token-f1", "--json"]
     assert main(["score", str(run / "predictions.tsv"), *flags]) == 0
     assert capsys.readouterr().out == (run / "metrics.json").read_text()
-    again = [word for word in toy[1:] if not word.startswith("policy.folder")]
+    again = [word for word in toy[1:] if not word.startswith(("policy.folder", "cluster.", "ppo."))]
     assert (
         main(["fit", "policy", *again, f"policy.folder={run / 'model'}", f"run_dir={tmp_path / 'again'}"])
         == 0
