@@ -43,9 +43,7 @@ class WarmStart:
         return self.model.group_tokens(sample.demonstration.state)
 
     def group(self, sample: GoldStep) -> Hashable:
-        import os
-
-        return id(sample) if os.environ.get("APART") else self.model.group(sample.demonstration.state)
+        return self.model.group(sample.demonstration.state)
 
     def loss(self, samples: Sequence[GoldStep]) -> Loss:
         pairs = [pair for sample in samples for pair in sample.sentences]

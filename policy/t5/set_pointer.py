@@ -1,6 +1,5 @@
 """Points at sentences from their vectors alone, which is cheap enough to do anew in every state."""
 
-import os
 from collections.abc import Sequence
 
 import torch.nn.functional as F
@@ -10,7 +9,9 @@ from entailment.state import State
 from modeling.batching import pad, send
 from policy.t5.pointer import LARGEST_SIZE, SetScores
 
-WIDTH, HEADS, LAYERS = map(int, os.environ.get("POINTER", "256,4,1").split(","))
+WIDTH, HEADS, LAYERS = 256, 4, 1
+GAIN = 4
+"""For the embeddings, which start at zero and would take long to matter beside vectors of unit variance."""
 MARKS = 8
 """The hypothesis has one of two, for whether every fact must be used. A fact, a conclusion and the newest
 conclusion each have two, for whether they are used."""
@@ -33,7 +34,7 @@ class SetPointer(nn.Module):
     def scorer(self, states: Sequence[State], vectors: Tensor) -> SetScores:
         """From the vectors [B, 1 + N, D], a function that scores sets [B, Q, N] as `Pointer` does."""
         marks, real = pad(list(map(_marks, states)), vectors.device)
-        x = self.narrow(vectors) + 4 * self.marks(marks)
+        x = self.narrow(vectors) + GAIN * self.marks(marks)
         for layer in self.context:
             x = layer(x, real)
         hypothesis, sentences = _normed(x).split([1, x.shape[1] - 1], 1)
@@ -41,7 +42,7 @@ class SetPointer(nn.Module):
         def scores(members: Tensor) -> tuple[Tensor, Tensor]:
             members = send(members, vectors.device)
             size = members.sum(-1).long().clamp(max=LARGEST_SIZE)
-            query = _normed(members @ sentences) + 4 * self.sizes(size)
+            query = _normed(members @ sentences) + GAIN * self.sizes(size)
             query = _normed(query + self.think(query + hypothesis))
             return self.aim(query) @ sentences.mT / (2 * WIDTH**0.5), self.ends(query)
 
