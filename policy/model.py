@@ -1,5 +1,6 @@
 """The policy: one T5 that chooses premises, writes conclusions and values states."""
 
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -75,6 +76,8 @@ class Policy(nn.Module):
         self.vocabulary = Vocabulary(tokenizer)
         self.writer = Writer(self.t5, self.vocabulary, architecture.copy_words)
         self._kept: EncodedProblems | None = None
+        self._turn = threading.Lock()
+        """Threads take turns, since the kept problems and the writer's graph are shared."""
 
     @property
     def overlap_scorer(self) -> OverlapScorer | None:
@@ -142,7 +145,7 @@ class Policy(nn.Module):
             return list(map(Proposal, found, encoded.values(openings).tolist()))
 
         by_state: dict[State, Proposal] = {}
-        with self.t5.linears.kept():
+        with self._turn, self.t5.linears.kept():
             for part in self._in_parts(dict.fromkeys(states)):
                 # Weights that are fixed give the same keys and values in the next step.
                 problems = self._read(part, self._kept)
@@ -175,7 +178,7 @@ class Policy(nn.Module):
         self, prompts: Sequence[Prompt], temperature: float = 1.0, rng: torch.Generator | None = None
     ) -> list[Written]:
         """A sentence for each prompt: sampled with `rng`, greedy without one."""
-        with self.t5.linears.kept():
+        with self._turn, self.t5.linears.kept():
             return map_in_batches(
                 lambda batch: self.writer.write(batch, temperature, rng),
                 prompts,

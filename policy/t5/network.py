@@ -1,4 +1,4 @@
-"""T5's forward pass over the modules of transformers: without padding, and many queries to one encoding."""
+"""T5's forward pass over the modules of transformers: without padding, and with keys and values kept."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -72,22 +72,18 @@ class T5(Layers):
         index, seen = (send(one.flip(1), self._device) for one in self._padded([s[::-1] for s in past.spans]))
         attention, length = self.model.encoder.block[0].layer[0].SelfAttention, tokens.shape[1]
         behind = attention.compute_bias(int(offsets.max()) + 1, seen.shape[1], None, seen.shape[1])[0]
+        behind = behind.to(self.dtype)[:, send(offsets, self._device)].transpose(0, 1)
+        within = attention.compute_bias(length, length).to(self.dtype)
         blocks = send((offsets == 0).cumsum(1), self._device)
-        position = [
-            behind.to(self.dtype)[:, send(offsets, self._device)].transpose(0, 1)
-            + self._hiding(seen[:, None]),
-            attention.compute_bias(length, length).to(self.dtype)
-            + self._hiding(blocks[..., None] == blocks[:, None]),
-        ]
+        same_block = blocks[..., None] == blocks[:, None]
+        bias = torch.cat([behind + self._hiding(seen[:, None]), within + self._hiding(same_block)], 3)
 
         def joined(depth: int, own: Tensor, projected: Tensor) -> Tensor:
             kept = past.layers[depth].index_select(0, index.flatten()).view(*index.shape, 2, self._heads, -1)
             return torch.cat([kept.permute(2, 0, 3, 1, 4), own], 3)
 
         packing = self._packing(real)
-        return packing.padded(
-            self._encoded(tokens[real], packing, torch.cat(position, 3).contiguous(), joined)
-        )
+        return packing.padded(self._encoded(tokens[real], packing, bias.contiguous(), joined))
 
     def embed(self, tokens: Tensor) -> Tensor:
         return self.model.shared(tokens)
@@ -162,11 +158,8 @@ class T5(Layers):
         self, rows: Sequence[Sequence[int]], widen: Widening | None
     ) -> tuple[Tensor, Packing, Tensor]:
         tokens, real = self._padded(rows)
-        length, packing, padding = (
-            real.shape[1],
-            self._packing(real),
-            self._hiding(send(real, self._device)[:, None]),
-        )
+        length, packing = real.shape[1], self._packing(real)
+        padding = self._hiding(send(real, self._device)[:, None])
         position = self.model.encoder.block[0].layer[0].SelfAttention.compute_bias(length, length)
         bias = position.to(self.dtype, memory_format=torch.contiguous_format) + padding
         return self._encoded(tokens[real], packing, bias, widen), packing, padding
