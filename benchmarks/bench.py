@@ -12,7 +12,7 @@ from entailment.problem import Problem
 from learner.config import PpoConfig
 from modeling.hardware import Hardware
 from modeling.manifest import model_folder
-from policy.model import Policy
+from policy.model import SCORER_KEY, Policy
 from policy.storage import load_policy, save_policy, without_adapters
 
 
@@ -36,8 +36,22 @@ class Bench:
     def folder(self) -> Path:
         """The policy with any adapters merged, so that all sides train T5's own matrices."""
         given = load_policy(model_folder(self.config.model, "model", "policy"), self.hardware)
-        save_policy(without_adapters(given), self.scratch / "warm_start")
+        plain = without_adapters(given)
+        save_policy(plain if self.config.model else self._as_configured(plain), self.scratch / "warm_start")
         return self.scratch / "warm_start"
+
+    def _as_configured(self, shipped: Policy) -> Policy:
+        """The shipped T5 and overlap scorer in the design that `train` would use, with a new pointer."""
+        settings = self.config.policy
+        design = replace(
+            shipped.architecture, encode_once=settings.encode_once, copy_words=settings.copy_words
+        )
+        policy = Policy(
+            shipped.t5.model, shipped.vocabulary.tokenizer, shipped.lexicon, design, self.hardware
+        )
+        policy.trust = shipped.trust
+        policy.register_module(SCORER_KEY, shipped.overlap_scorer)
+        return policy
 
     def described(self) -> str:
         name, hardware = self.policy().architecture.model, self.hardware
