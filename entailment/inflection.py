@@ -24,7 +24,7 @@ def forms(word: str) -> list[str]:
     if not (word.isalpha() and word.isascii() and len(word) > 1):
         return [word]
     if not (known := lemmas(word)):
-        return [word, without_s(word) if re.search(r"..[^aiosu]s$", word) else with_s(word)]
+        return [word, without_s(word) if re.search(r"..[^isu]s$", word) else with_s(word)]
     with loading:
         tables = [lemminflect.getAllInflections(one, part) for part, own in known.items() for one in own]
     found = {form for table in tables for spellings in table.values() for form in spellings}

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -68,13 +69,14 @@ class Engine:
         self, criterion: Criterion[Sample], batch: Sequence[Sample], weight: float = 1.0
     ) -> dict[str, float]:
         """Add the gradient of the batch's mean loss, times `weight`. The metrics are this rank's means."""
-        groups = groups_of(criterion, batch)
-        shares = (groups[rank :: self.ranks] or [[batch[0]]] for rank in range(self.ranks))
-        passes = [passes_of(criterion, share, self._config.token_budget) for share in shares]
+        order = [sample for group in groups_of(criterion, batch) for sample in group]
+        ends = [math.ceil(len(order) * rank / self.ranks) for rank in range(self.ranks + 1)]
+        shares = [order[start:end] for start, end in pairwise(ends)]
+        passes = [passes_of(criterion, share or order[:1], self._config.token_budget) for share in shares]
         own = passes[self.rank]
         # DeepSpeed averages the ranks' gradients, which the factor `ranks` undoes. A rank that has no samples
         # of its own still has to send gradients, so it borrows a sample and gives it no weight.
-        scale = weight * self.ranks / len(batch) if self.rank < len(groups) else 0.0
+        scale = weight * self.ranks / len(batch) if shares[self.rank] else 0.0
         losses = [self._pass(partial(criterion.loss, samples), scale) for samples in own]
         # Under ZeRO 2 and 3 every backward pass exchanges gradients, so all ranks must make equally many.
         if self._config.zero > 1:

@@ -44,14 +44,13 @@ def groups_of[One](criterion: Criterion[One], samples: Sequence[One]) -> list[li
     return grouped(samples, criterion.group) if isinstance(criterion, Sharing) else [[one] for one in samples]
 
 
-def passes_of[One](criterion: Criterion[One], groups: Sequence[list[One]], budget: int) -> list[list[One]]:
-    """The groups' samples, in passes that are within a token budget."""
-    lengths = [criterion.tokens(group[0]) for group in groups]
-    extras = (
-        [criterion.own_tokens * len(group) for group in groups] if isinstance(criterion, Sharing) else None
-    )
-    batches = by_token_budget(lengths, budget, extras)
-    return [[sample for n in batch for sample in groups[n]] for batch in batches]
+def passes_of[One](criterion: Criterion[One], samples: Sequence[One], budget: int) -> list[list[One]]:
+    """The samples, in passes that are within a token budget. A group is split only if it is too large."""
+    own = criterion.own_tokens if isinstance(criterion, Sharing) else 0
+    size = max(1, budget // own) if own else 1
+    groups = [one[n : n + size] for one in groups_of(criterion, samples) for n in range(0, len(one), size)]
+    lengths, extras = [criterion.tokens(group[0]) for group in groups], [own * len(group) for group in groups]
+    return [[one for n in batch for one in groups[n]] for batch in by_token_budget(lengths, budget, extras)]
 
 
 class Objective(Criterion[Sample], Protocol[Sample]):

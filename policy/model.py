@@ -148,6 +148,8 @@ class Policy(nn.Module):
         with self._turn, self.t5.linears.kept():
             for part in self._in_parts(dict.fromkeys(states)):
                 # Weights that are fixed give the same keys and values in the next step.
+                if self._kept and not self._kept.continues(part):
+                    self._kept = None
                 problems = self._read(part, self._kept)
                 self._kept = problems if self.t5.linears.frozen else None
                 lengths = [self.length(state_prompt(state)) for state in part]
@@ -161,8 +163,7 @@ class Policy(nn.Module):
             self.vocabulary.check_fits(start)
         if not (self.trust and isinstance(self.pointer, SetPointer)):
             return None
-        if not (problems and problems.continues(states)):
-            problems = EncodedProblems(self.t5, self.vocabulary, states, self.token_budget)
+        problems = problems or EncodedProblems(self.t5, self.vocabulary, states, self.token_budget)
         problems.read(states)
         return problems
 

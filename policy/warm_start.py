@@ -39,6 +39,14 @@ class WarmStart:
         taught = sum(bool(gold_step.demonstration.actions) for gold_step in self.samples(Random(0)))
         return sum(len(problem.gold.steps) for problem in self.problems) - taught
 
+    def unwritable(self) -> int:
+        """How many gold conclusions have a word that the policy may not write, and so are not taught."""
+        shown = (one for problem in self.problems for one in demonstrate(problem, Random(0)))
+        pairs = (
+            (deduction_prompt(one.state, one.taken), one.conclusion) for one in shown if not one.taken.final
+        )
+        return sum(not self.model.writer.target(*pair) for pair in pairs)
+
     def tokens(self, sample: GoldStep) -> int:
         return self.model.group_tokens(sample.demonstration.state)
 
@@ -51,7 +59,7 @@ class WarmStart:
         with self.model.t5.linears.kept():
             selection = _selection_loss(self.model, [sample.demonstration for sample in samples])
             logps = self.model.token_logps([prompt for prompt, _ in pairs], targets)
-        lengths = send([len(target) for target in targets], logps.device)[:, None]
+        lengths = send([len(target) or 1 for target in targets], logps.device)[:, None]
         writing = -(logps / lengths).sum()
         return Loss(selection + writing, {"selection_loss": selection, "writing_loss": writing})
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ COMMON_WORDS = Path(__file__).with_name("common_words.txt").read_text(encoding="
 """Trained models depend on this list."""
 CORE = re.compile(r"\w(?:.*\w)?")
 """A word without the punctuation around it."""
+POSSESSIVE = re.compile(r"(?<=\w)['’]s$")
+PUNCTUATION, SPACE = ',;:()"', "▁"
 ROOT = 0
 STRIDE = 1 << 24
 """An edge is `parent * STRIDE + token`. Numbers are far quicker to keep and to copy than pairs."""
@@ -52,17 +54,19 @@ class Trie(NamedTuple):
 class Copying:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._always = set(map(self._spelling, COMMON_WORDS))
+        self._always = {spelling for word in COMMON_WORDS for spelling in self._spelled(word)}
         self._common = Trie({}, {ROOT}).extended([(vocabulary.end,), *sorted(self._always)])
         self.trie = lru_cache(maxsize=1 << 10)(self._trie)
         self._offered = lru_cache(maxsize=1 << 16)(self._offered_by)
 
-    def target(self, prompt: Prompt, text: str) -> Spelling:
-        """The text's tokens, less the words that may not be written for this prompt."""
+    def target(self, prompt: Prompt, text: str) -> Spelling | None:
+        """The text's tokens, or None if a word may not be written: without it, the sense could turn."""
         allowed, tokens = self._always.union(self._spellings(prompt)), list[int]()
         for word in self._vocabulary.words(text):
-            plainer = map(self._spelling, [word, *CORE.findall(word), word.partition("'")[0]])
-            tokens += next((spelling for spelling in plainer if spelling in allowed), ())
+            options = map(self._spelled, (word, word.strip(PUNCTUATION)))
+            if (spellings := next(filter(allowed.issuperset, options), None)) is None:
+                return None
+            tokens += chain.from_iterable(spellings)
         return tuple(tokens)
 
     def _trie(self, prompt: Prompt) -> Trie:
@@ -73,8 +77,14 @@ class Copying:
         return chain.from_iterable(map(self._offered, dict.fromkeys(words)))
 
     def _offered_by(self, word: str) -> list[Spelling]:
-        others = (form for core in CORE.findall(word) for form in (*forms(core), f"{core},", f"{core}'s"))
-        return [one for one in dict.fromkeys(map(self._spelling, [word, *others])) if one not in self._always]
+        cores = (POSSESSIVE.sub("", core) for core in CORE.findall(word))
+        others = (form for core in cores for form in (*forms(core), f"{core},", f"{core}'s"))
+        spellings = dict.fromkeys(chain.from_iterable(map(self._spelled, [word, *others])))
+        return [spelling for spelling in spellings if spelling not in self._always]
 
-    def _spelling(self, word: str) -> Spelling:
-        return self._vocabulary.writable(word)
+    def _spelled(self, word: str) -> list[Spelling]:
+        """Several, if T5 reads one of the word's characters as a space, as it does those of no width."""
+        tokens = self._vocabulary.writable(word)
+        pieces = self._vocabulary.tokenizer.convert_ids_to_tokens(tokens)
+        starts = [n for n, piece in enumerate(pieces) if piece.startswith(SPACE)]
+        return [tokens[start:end] for start, end in pairwise([*starts, len(tokens)])]

@@ -39,9 +39,10 @@ class Writer:
         """The most tokens that are written for a prompt."""
 
     def target(self, prompt: Prompt, text: str) -> tuple[int, ...]:
-        """The tokens to learn for `text`, less what cannot be written for this prompt."""
+        """The tokens to learn for `text`, and none if it cannot be written for this prompt."""
         if self._copying:
-            return (*self._copying.target(prompt, text), self._vocabulary.end)
+            tokens = self._copying.target(prompt, text)
+            return () if tokens is None else (*tokens, self._vocabulary.end)
         words = map(self._vocabulary.writable, self._vocabulary.words(text))
         return (*chain.from_iterable(words), self._vocabulary.end)
 

@@ -49,12 +49,35 @@ def test_only_whole_words_of_the_prompt_and_common_ones_are_written(policy, word
     [
         ("Max is a jompus.", "max is a jompus"),
         ("if max runs, every wumpus is sour", "if max runs every wumpus is sour"),
-        ("max is a jomppus", "max is a"),
-        ("premise: max's hypothesis", "max's"),
+        ("max's jompus ran", "max's jompus ran"),
+        ("max is a jomppus", ""),
+        ("max can't run", ""),
+        ("max is a premise", ""),
     ],
 )
-def test_a_gold_sentence_loses_only_what_cannot_be_copied(policy, text, learned):
+def test_a_gold_sentence_is_learned_whole_or_not_at_all(policy, text, learned):
     assert policy.vocabulary.decode(policy.writer.target(PROMPT, text), PROMPT) == learned
+
+
+def test_an_owner_can_be_named_and_a_sign_is_never_lost(policy):
+    prompt = ("premise: Mary’s dog is 5 and has John's bone",)
+    assert policy.writer.target(prompt, "mary has a dog") and policy.writer.target(prompt, "john has 5 bones")
+    assert not policy.writer.target(prompt, "the dog is -5")
+
+
+@pytest.mark.parametrize("gap", "\u200b\u200c\ufeff\ufffd▁")
+def test_a_character_that_t5_reads_as_a_space_leaves_one_way_to_write(policy, gap):
+    prompts, policy.writer.limit = [(f"premise: the caf{gap}s sell{gap}tea in a caf",)] * 64, lambda _: 12
+    written = policy.write(prompts, 50, torch.Generator().manual_seed(0))
+    assert policy.writer.target(prompts[0], f"caf{gap}s sell{gap}tea")
+    trie, pieces = (
+        Copying(policy.vocabulary).trie(prompts[0]),
+        policy.vocabulary.tokenizer.convert_ids_to_tokens,
+    )
+    assert not any(pieces(edge % STRIDE).startswith("▁") for edge in trie.nodes if edge >= STRIDE)
+    with torch.no_grad():
+        scored = policy.token_logps(prompts, [one.tokens for one in written], 50)
+    assert scored.sum(1).tolist() == pytest.approx([sum(one.logps) for one in written], abs=1e-3)
 
 
 @torch.no_grad()

@@ -75,6 +75,11 @@ def _fit_jointly(
     if skipped := objective.skipped():
         steps = sum(len(problem.gold.steps) for problem in train)
         note(f"The warm start skips {skipped} of {steps} gold steps, which are illegal or lack a leaf.")
+    if unwritable := objective.unwritable():
+        note(
+            f"The warm start does not learn to write {unwritable} gold conclusions, which have words that "
+            "are not in their premises. A new policy with policy.copy_words=false writes freely."
+        )
     supervise(
         "warm_start", objective, config.warm_start, config.seed, run, lambda: save_policy(policy, model)
     )
