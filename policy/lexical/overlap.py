@@ -48,10 +48,10 @@ def read_words(states: Sequence[State], lexicon: Lexicon, unused: Tensor) -> Wor
     places_, weight_ = np.zeros((size, 1 + count, width), np.float32), np.zeros((size, width), np.float32)
     marks_ = np.zeros((size, count, len(FORMS) + 5), np.float32)
     weights_ = {stem: lexicon.weight(stem) for stem in set().union(*tables)}
-    for row, (state, own, table) in enumerate(zip(states, read, tables, strict=True)):
+    for row, (state, texts, table) in enumerate(zip(states, read, tables, strict=True)):
         weight_[row, : len(table)] = [weights_[stem] for stem in table]
-        cells = [number * width + table[stem] for number, one in enumerate(own) for stem in one]
-        places_[row].put(cells, [(i + 0.5) / len(one) for one in own for i in range(len(one))])
+        cells = [number * width + table[stem] for number, one in enumerate(texts) for stem in one]
+        places_[row].put(cells, [(i + 0.5) / len(one) for one in texts for i in range(len(one))])
         facts, last = len(state.facts), len(state.sentences) - 1
         marks_[row, : last + 1] = [
             _marks(text, state.hypothesis, n >= facts, n == last >= facts)
