@@ -6,7 +6,7 @@ from dataclasses import replace
 import torch
 
 from actors.episode import LogProbabilities, Transition
-from modeling.batching import by_token_budget, grouped
+from modeling.batching import grouped, groups_by_token_budget
 from policy.model import STEP_TOKENS, Policy
 
 
@@ -26,11 +26,9 @@ def with_reference(
         ]
 
     groups = grouped(transitions, lambda t: reference.group(t.state))
-    lengths = [reference.group_tokens(group[0].state) for group in groups]
     known: dict[Transition, Transition] = {}
-    for indices in by_token_budget(
-        lengths, reference.token_budget, [STEP_TOKENS * len(group) for group in groups]
+    for batch in groups_by_token_budget(
+        groups, lambda t: reference.group_tokens(t.state), reference.token_budget, STEP_TOKENS
     ):
-        batch = [transition for n in indices for transition in groups[n]]
         known.update(zip(batch, annotate(batch), strict=True))
     return [known[transition] for transition in transitions]

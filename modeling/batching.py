@@ -48,6 +48,14 @@ def grouped[Item](items: Iterable[Item], key: Callable[[Item], Hashable]) -> lis
     return list(groups.values())
 
 
+def groups_by_token_budget[Item](
+    groups: Sequence[list[Item]], shared: Callable[[Item], int], budget: int, own: int = 0
+) -> list[list[Item]]:
+    """Batches of whole groups. A group takes its first item's `shared` tokens, and `own` for each item."""
+    lengths, extras = [shared(group[0]) for group in groups], [own * len(group) for group in groups]
+    return [[item for n in batch for item in groups[n]] for batch in by_token_budget(lengths, budget, extras)]
+
+
 def send(values: ArrayLike, device: torch.device, dtype: torch.dtype | None = None) -> Tensor:
     """A tensor on the device, without waiting for the work that is queued there."""
     tensor = torch.as_tensor(values, dtype=dtype)

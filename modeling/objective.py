@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from torch import Tensor, nn
 
-from modeling.batching import by_token_budget, grouped
+from modeling.batching import grouped, groups_by_token_budget
 
 Sample = TypeVar("Sample")
 Scored = TypeVar("Scored", contravariant=True)
@@ -49,8 +49,7 @@ def passes_of[One](criterion: Criterion[One], samples: Sequence[One], budget: in
     own = criterion.own_tokens if isinstance(criterion, Sharing) else 0
     size = max(1, budget // own) if own else 1
     groups = [one[n : n + size] for one in groups_of(criterion, samples) for n in range(0, len(one), size)]
-    lengths, extras = [criterion.tokens(group[0]) for group in groups], [own * len(group) for group in groups]
-    return [[one for n in batch for one in groups[n]] for batch in by_token_budget(lengths, budget, extras)]
+    return groups_by_token_budget(groups, criterion.tokens, budget, own)
 
 
 class Objective(Criterion[Sample], Protocol[Sample]):

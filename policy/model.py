@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from entailment.state import Action, State
 from modeling.adapters import add_lora
-from modeling.batching import by_token_budget, grouped, map_in_batches, regrouped, send
+from modeling.batching import grouped, groups_by_token_budget, map_in_batches, regrouped, send
 from modeling.hardware import Hardware
 from modeling.lexicon import Lexicon
 from policy.actions import Candidate, Logits, log_probabilities, top_actions
@@ -147,10 +147,10 @@ class Policy(nn.Module):
         by_state: dict[State, Proposal] = {}
         with self._turn, self.t5.linears.kept():
             for part in self._in_parts(dict.fromkeys(states)):
-                # Weights that are fixed give the same keys and values in the next step.
                 if self._kept and not self._kept.continues(part):
                     self._kept = None
                 problems = self._read(part, self._kept)
+                # Weights that are fixed give the same keys and values in the next step.
                 self._kept = problems if self.t5.linears.frozen else None
                 lengths = [self.length(state_prompt(state)) for state in part]
                 by_state.update(
@@ -170,9 +170,8 @@ class Policy(nn.Module):
     def _in_parts(self, states: Iterable[State]) -> list[list[State]]:
         """The states, with those of one problem together, in parts whose problems can all be kept."""
         groups = grouped(states, lambda state: state.start)
-        lengths = [self.length(state_prompt(group[0].start)) for group in groups]
-        parts = by_token_budget(lengths, KEPT_TOKENS[self.hardware.device.type])
-        return [[state for n in part for state in groups[n]] for part in parts]
+        budget = KEPT_TOKENS[self.hardware.device.type]
+        return groups_by_token_budget(groups, lambda state: self.length(state_prompt(state.start)), budget)
 
     @torch.no_grad()
     def write(

@@ -1,7 +1,7 @@
 """Learning from gold trees: which premises to take, and what to conclude from them."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import torch
@@ -41,11 +41,8 @@ class WarmStart:
 
     def unwritable(self) -> int:
         """How many gold conclusions have a word that the policy may not write, and so are not taught."""
-        shown = (one for problem in self.problems for one in demonstrate(problem, Random(0)))
-        pairs = (
-            (deduction_prompt(one.state, one.taken), one.conclusion) for one in shown if not one.taken.final
-        )
-        return sum(not self.model.writer.target(*pair) for pair in pairs)
+        steps = replace(self, abduction=0.0, thinning=0.0).samples(Random(0))
+        return sum(not self.model.writer.target(*pair) for step in steps for pair in step.sentences)
 
     def tokens(self, sample: GoldStep) -> int:
         return self.model.group_tokens(sample.demonstration.state)
