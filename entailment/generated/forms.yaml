@@ -33,6 +33,24 @@ train:
   contraposition: 2 all(A,B) |- all(not(B),not(A))
   conversion of no: all(A,not(B)) |- all(B,not(A))
   conversion of some: some(A,B) |- some(B,A)
+  long darii: some(K,A); all(A,B); all(B,C) |- some(K,C)
+  long celarent: all(K,A); all(A,B); all(B,not(C)) |- all(K,not(C))
+  contraposed chain: 2 all(A,B); all(B,C) |- all(not(C),not(A))
+  chain from a contrapositive: 2 all(not(B),not(A)); all(B,C) |- all(A,C)
+  excluded by a chain: is(a,A); all(A,B); all(C,not(B)) |- is(a,not(C))
+  general elimination: 2 all(K,or(A,B)); all(K,not(A)) |- all(K,B)
+  general dilemma: 2 all(K,or(A,B)); all(A,C); all(B,C) |- all(K,C)
+  some eliminated: some(K,not(A)); all(K,or(A,B)) |- some(K,B)
+  one of two subjects: all(or(A,B),C) |- all(A,C)
+  joined subjects: all(A,C); all(B,C) |- all(or(A,B),C)
+  one of two consequences: all(K,and(A,B)) |- all(K,B)
+  chain through a disjunct: all(K,A); all(or(A,B),C) |- all(K,C)
+  chain through a conjunct: all(K,and(A,B)); all(B,C) |- all(K,C)
+  chain through neither: all(K,neither(A,B)); all(not(A),C) |- all(K,C)
+  failed consequence: is(a,not(B)); all(A,and(B,C)) |- is(a,not(A))
+  failed alternative: is(a,not(C)); all(or(A,B),C) |- is(a,not(A))
+  counterexample: is(a,K); is(a,not(A)) |- some(K,not(A))
+  restated some: some(A,B) |- some(A,B)
   restated rule: 2 all(A,B) |- all(A,B)
   example: is(a,K); is(a,A) |- some(K,A)
   modus ponens: 6 P; if(P,Q) |- Q
@@ -53,6 +71,11 @@ train:
   eliminated alternative: is(a,K); all(K,or(A,B)); is(a,not(A)) |- is(a,B)
   dilemma: or(P,Q); if(P,R); if(Q,R) |- R
   proof by cases: is(a,or(A,B)); all(A,C); all(B,C) |- is(a,C)
+  detached alternative: or(P,Q); not(P); if(Q,R) |- R
+  denied alternative: or(P,Q); if(P,R); not(R) |- Q
+  replaced alternative: or(P,Q); if(P,R) |- or(R,Q)
+  denied consequent of two: not(Q); if(P,and(Q,R)) |- not(P)
+  denied biconditional: not(P); iff(P,Q) |- not(Q)
   conjunction: P; Q |- and(P,Q)
   conjoined properties: 2 is(a,A); is(a,B) |- is(a,and(A,B))
   simplification: and(P,Q) |- Q

@@ -10,7 +10,7 @@ from reward_servers.logic.deduction import Decision, Outcome, decide
 from reward_servers.models.entailment import EntailmentModel
 from reward_servers.roles import Question
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raise it when a change to the exact reading changes answers, so that unlike replicas do not mix."""
 
 

@@ -104,7 +104,7 @@ def _solver(config: Config) -> Solve:
     def solve(starts: Sequence[State]) -> list[Tree]:
         trees: list[Tree] = []
         with progress("Attempts") as advance:
-            for batch in batched(starts, GREEDY_BATCH, strict=False):
+            for batch in batched(starts, GREEDY_BATCH):
                 trees += greedy(policy(), batch, RolloutConfig())
                 advance(len(trees), len(starts), "")
         return trees

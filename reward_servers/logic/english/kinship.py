@@ -86,7 +86,8 @@ def _are_related(one: Predicate, other: Predicate, told_apart: bool) -> bool:
     if any(mine & group and theirs & group for group in _AKIN):
         return True
     is_parallel = len(mine) == len(theirs) == 1 or (one.role is Role.NOUN and other.role is Role.NOUN)
-    return bool(first & second) and not is_parallel
+    governs = "to" in one.key[:-1] or "to" in other.key[:-1]  # as "fails to" and "is bound to" do
+    return bool(first & second) and (governs or not is_parallel)
 
 
 def _are_nested(first: frozenset[str], second: frozenset[str]) -> bool:

@@ -1,7 +1,11 @@
 """The most generous reading of a step. What fails even then is a fallacy."""
 
 import re
+from collections import Counter
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
+from itertools import permutations
 
 from entailment.formal.formula import (
     And,
@@ -17,10 +21,12 @@ from entailment.formal.formula import (
     Variable,
 )
 from entailment.formal.solver import consistent
-from entailment.formal.structure import Leaf, leaves, renamed, rewritten
+from entailment.formal.structure import Leaf, applications, leaves, renamed, rewritten
 from reward_servers.logic.english.amounts import UNITS
 from reward_servers.logic.english.argument import Argument
 from reward_servers.logic.english.background import background
+from reward_servers.logic.english.kinship import content
+from reward_servers.logic.english.lexicon import is_known
 from reward_servers.logic.english.reading import Reading
 from reward_servers.logic.english.relations import relation_rules
 from reward_servers.logic.english.scales import aligned
@@ -29,13 +35,18 @@ from reward_servers.logic.english.tenses import tenseless
 from reward_servers.logic.words import word_set
 
 X = Variable("x")
+MOST_PARAPHRASES = 20
+"""Each costs a call of the solver. A step of five relations has no more."""
 _BROAD = word_set("object item substance animal organism")
 """That something is one of these often goes unsaid."""
 _SOMEONE = re.compile(r"some(?:one|body|thing) (?:who|that|which) ")
 
 
 def may_follow(argument: Argument) -> bool:
-    """Whether the conclusion follows once tense is ignored, "either" excludes, and no kind is empty."""
+    """Whether the conclusion follows once tense is ignored, "either" excludes, and no kind is empty.
+
+    A relation that one sentence alone uses may also be another's paraphrase, as "inside" is of "in".
+    """
     readings = argument.readings
     predicates = [name for reading in readings for name in reading.predicates.values()]
     strongest = [*(reading.strongest for reading in readings[:-1]), Not(_weakest(readings[-1]))]
@@ -54,10 +65,34 @@ def may_follow(argument: Argument) -> bool:
     if _says_that_some(readings[-1].formula) or _has_open_condition(argument):
         nouns = {tenseless(name) for name in predicates if name.role is Role.NOUN and "_" not in name.key}
         granted += [Exists(X, Atom(noun, (X,))) for noun in sorted(nouns)]
-    if not granted and stated == [*argument.premises, Not(argument.conclusion)]:
+    versions = [[renamed(each, same) for each in stated] for same in _paraphrases(stated)]
+    if granted or stated != [*argument.premises, Not(argument.conclusion)]:
+        versions.append(stated)
+    if not versions:
         return False
     known = [*background(readings), *(rule.quantified() for rule in relation_rules(readings))]
-    return consistent([*stated, *granted, *(renamed(each, tenseless) for each in known)]) is not True
+    granted += (renamed(each, tenseless) for each in known)
+    return any(consistent([*version, *granted]) is not True for version in versions)
+
+
+def _paraphrases(stated: Sequence[Formula]) -> list[Callable[[str], str]]:
+    """Each renames a relation of real words, which only one sentence uses, to one of another sentence."""
+    used = [{name for name, terms in applications(each) if len(terms) == 2} for each in stated]
+    uses = Counter(
+        name
+        for own in used
+        for name in own
+        if isinstance(name, Predicate) and all(map(is_known, content(name)))
+    )
+    return [
+        partial(_in_place_of, lone, other)
+        for lone, other in permutations(sorted(uses), 2)
+        if uses[lone] == 1 and not any({lone, other} <= own for own in used)
+    ][:MOST_PARAPHRASES]
+
+
+def _in_place_of(old: Predicate, new: Predicate, name: str) -> str:
+    return new if name == old else name
 
 
 def _weakest(conclusion: Reading) -> Formula:

@@ -42,7 +42,7 @@ _SAME_MEANING = [
     (re.compile(rf"(?<!\S)(?:{pattern})(?!\S)"), replacement)
     for pattern, replacement in (
         (r"no one|no-one", "nobody"),
-        (r"each and every|every single|every one of the|each of the", "every"),
+        (r"each and every|every single|^every last|every one of the|each of the", "every"),
         (r"^(all|some|none) of the", r"\1"),
         (r"^none(?! who| that| of| but)|not a single|^not one(?! of)", "no"),
         (r"^none but|^nobody but|^nobody except|^nothing but", "only"),
@@ -67,7 +67,7 @@ _SAME_MEANING = [
         (r"or else", "or"),
         (r"and / or", "or"),
         (r"(is|are|and|then|they|it|he|she|may|can|must|will) also", r"\1"),
-        (r"(is|are) (?:therefore|thus|necessarily)", r"\1"),
+        (r"(is|are) (?:therefore|thus|necessarily|in fact(?= [a-z]))", r"\1"),
         (r"(?:, )?(?:too|as well)$", ""),
         (r"(?:is|are) (?:allowed|permitted) to", "may"),
         (r"(?:is|are) not (?:allowed|permitted) to", "may not"),

@@ -25,10 +25,12 @@ _PLACING = (
     "did live in _",
     "works in _",
     "resides in _",
+    "resident of _",
     "was born in _",
     "based in _",
 )
 """What is so placed in a part is so placed in the whole."""
+_WITHIN = ("in _", "inside _", "part of _")
 _STATES = word_set(
     "love trouble debt danger charge control use stock demand progress doubt fashion pain shock denial need "
     "power office business service order force effect decline crisis chaos recession remission labour labor "
@@ -48,7 +50,7 @@ def relation_rules(readings: Sequence[Reading]) -> Iterator[Rule]:
         if name in _SYMMETRIC:
             yield Rule(name, None, name, is_reversed=True)
         if name in _PLACING and is_spatial:
-            yield from (Rule(name, within, name) for within in ("in _", "part of _") if within in predicates)
+            yield from (Rule(name, within, name) for within in _WITHIN if within in predicates)
     for one, other in _CONVERSES:
         if one in predicates and other in predicates:
             yield Rule(one, None, other, is_reversed=True)

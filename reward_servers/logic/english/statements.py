@@ -127,6 +127,8 @@ def _sentences(words: Words, scope: Scope) -> Formula:
 def _denied(words: Words, scope: Scope) -> Formula:
     if any(words[at : at + 2] in ((",", "and"), (",", "but")) for at in range(len(words))):
         raise Unread  # The denial may end at the comma.
+    if words[:1] in (("any",), ("anyone",), ("anybody",), ("anything",)):
+        raise Unread  # It may say that none does, or that not just any does.
     scope.is_loose |= not scope.plurals.isdisjoint(
         words[:1]
     )  # It may deny that any of them do, or that all do.
