@@ -61,9 +61,9 @@ def test_a_tensor_that_is_left_behind_is_found(checks, monkeypatch):
 def test_a_wrong_result_is_found(checks, monkeypatch):
     advance = T5.advance
 
-    def forgetful(self, tokens, memory, cache):
+    def forgetful(self, tokens, places, memory, cache):
         cache.layers.zero_()
-        return advance(self, tokens, memory, cache)
+        return advance(self, tokens, places, memory, cache)
 
     monkeypatch.setattr(T5, "advance", forgetful)
     failed = {check.name for check in checks("cpu", "fp32") if not check.passed}

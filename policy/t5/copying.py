@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from entailment.inflection import forms
-from policy.t5.text import Prompt, Vocabulary
+from policy.t5.text import Prompt, Vocabulary, sentences_of
 
 COMMON_WORDS = Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").split()
 """Trained models depend on this list."""
@@ -73,7 +73,7 @@ class Copying:
         return self._common.extended(self._spellings(prompt))
 
     def _spellings(self, prompt: Prompt) -> Iterable[Spelling]:
-        words = (word for part in prompt for word in self._vocabulary.words(part.partition(": ")[2]))
+        words = chain.from_iterable(map(self._vocabulary.words, sentences_of(prompt)))
         return chain.from_iterable(map(self._offered, dict.fromkeys(words)))
 
     def _offered_by(self, word: str) -> list[Spelling]:

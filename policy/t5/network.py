@@ -34,8 +34,11 @@ class Cache(NamedTuple):
     """The keys and values of the tokens written so far, with room for C."""
 
     layers: Tensor  # [layers, 2, B, H, C, d]
-    position: Tensor  # [1], the number of tokens that it holds
-    bias: Tensor  # [1, H, C, C]
+    bias: Tensor  # [H, C, C]
+
+    @property
+    def capacity(self) -> int:
+        return self.bias.shape[-1]
 
 
 class Past(NamedTuple):
@@ -98,16 +101,17 @@ class T5(Layers):
         config, device = self.model.config, self._device
         shape = (config.num_decoder_layers, 2, size, self._heads, capacity, config.d_kv)
         layers = torch.zeros(shape, dtype=self.dtype, device=device)
-        return Cache(layers, torch.zeros(1, dtype=torch.long, device=device), self._causal_bias(capacity))
+        return Cache(layers, self._causal_bias(capacity)[0])
 
-    def advance(self, tokens: Tensor, memory: Memory, cache: Cache) -> Tensor:
-        """Decoder states [B, D] for one more token in each row, which is stored at the cache's position."""
-        packing = self._packing(torch.ones(len(tokens), 1, dtype=torch.bool))
+    def advance(self, tokens: Tensor, places: Tensor, memory: Memory, cache: Cache) -> Tensor:
+        """Decoder states [B * Q, D] for more tokens [B, Q], which are stored at their `places` in the cache."""
+        packing = self._packing(torch.ones(tokens.shape, dtype=torch.bool))
 
         def stored(depth: int, own: Tensor, projected: Tensor) -> Tensor:
-            return cache.layers[depth].index_copy_(3, cache.position, own)
+            return cache.layers[depth].scatter_(3, places[:, None, :, None].expand_as(own), own)
 
-        return self._decoded(tokens, packing, memory, cache.bias.index_select(2, cache.position), stored)
+        bias = cache.bias[:, places].transpose(0, 1).contiguous()
+        return self._decoded(tokens.flatten(), packing, memory, bias, stored)
 
     def probe(self, queries: Tensor, real: Tensor, memory: Memory) -> Tensor:
         """Decoder states for queries [B, Q, D] that are each a sequence of one, attending to itself.

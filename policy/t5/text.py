@@ -45,6 +45,11 @@ def abduction_prompt(conclusion: str, known: Sequence[str]) -> Prompt:
     return (f"abduce. conclusion: {conclusion}", *(f"premise: {premise}" for premise in known))
 
 
+def sentences_of(prompt: Prompt) -> list[str]:
+    """Its parts without their labels."""
+    return [part.partition(": ")[2] for part in prompt]
+
+
 class Vocabulary:
     """Lower-cases text and drops its final full stop, as EntailmentBank does."""
 

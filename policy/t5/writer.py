@@ -1,7 +1,7 @@
 """Writing sentences, and the probabilities of written ones under the same distribution."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import torch
@@ -11,9 +11,10 @@ from modeling.batching import send
 from modeling.graphs import GraphRecorder
 from policy.t5.copying import Copying
 from policy.t5.decoding import Decoding
+from policy.t5.drafts import Drafts
 from policy.t5.network import T5, Memory
 from policy.t5.outputs import CopiedOutput, FreeOutput, Output
-from policy.t5.text import Prompt, Vocabulary
+from policy.t5.text import Prompt, Vocabulary, sentences_of
 
 MAX_NEW_TOKENS = 80
 
@@ -43,8 +44,7 @@ class Writer:
         if self._copying:
             tokens = self._copying.target(prompt, text)
             return () if tokens is None else (*tokens, self._vocabulary.end)
-        words = map(self._vocabulary.writable, self._vocabulary.words(text))
-        return (*chain.from_iterable(words), self._vocabulary.end)
+        return self._spelled(text)
 
     def log_probabilities(self, rows: Sequence[tuple[Prompt, tuple[int, ...]]], temperature: float) -> Tensor:
         """Of every token of every (prompt, target), in one flat tensor."""
@@ -62,17 +62,23 @@ class Writer:
         """Samples with `rng`, or takes the likeliest token without one."""
         limits, end = list(map(self.limit, prompts)), self._vocabulary.end
         memory, output = self._encode(prompts), self._output(prompts)
-        decoding = Decoding(self._t5, output, memory, torch.tensor(limits), end, temperature, rng)
-        decoding.run(self._recorder)
-        written = []
-        for prompt, limit, tokens, logps in zip(
-            prompts, limits, decoding.tokens.T.tolist(), decoding.logps.T.tolist(), strict=True
-        ):
+        sources = [
+            [output.path(row, self._spelled(text)) for text in reversed(sentences_of(prompt))]
+            for row, prompt in enumerate(prompts)
+        ]
+        drafts = Drafts(sources, self._device)
+        decoding = Decoding(self._t5, output, memory, drafts, torch.tensor(limits), end, temperature, rng)
+        written, chosen = [], map(Tensor.tolist, decoding.run(self._recorder))
+        for prompt, limit, tokens, logps in zip(prompts, limits, *chosen, strict=True):
             count = min(limit, [*tokens, end].index(end) + 1)
             own = tuple(tokens[:count])
             shown = self._copying.trie(prompt).whole_words(own) if self._copying else own
             written.append(Written(self._vocabulary.decode(shown, prompt), own, tuple(logps[:count])))
         return written
+
+    def _spelled(self, text: str) -> tuple[int, ...]:
+        tokens, special = self._vocabulary.tokens(text), self._vocabulary.special
+        return (*(token for token in tokens if token not in special), self._vocabulary.end)
 
     def _encode(self, prompts: Sequence[Prompt]) -> Memory:
         distinct = {prompt: row for row, prompt in enumerate(dict.fromkeys(prompts))}

@@ -13,12 +13,12 @@ from transformers import T5ForConditionalGeneration
 from entailment.errors import InputError
 from entailment.state import MAX_DEPTH, Action, State
 from modeling.hardware import Hardware
-from modeling.manifest import MANIFEST
+from modeling.manifest import MANIFEST, model_folder
 from policy.config import PolicyConfig
-from policy.storage import load_policy, save_policy
+from policy.storage import load_for_inference, load_policy, save_policy
 from policy.t5.decoding import SPAN
 from policy.t5.text import abduction_prompt, deduction_prompt, state_prompt
-from policy.t5.writer import MAX_NEW_TOKENS
+from policy.t5.writer import MAX_NEW_TOKENS, Writer
 
 PROMPTS = [("deduce. hypothesis: bab can fly", "premise: bag is a kind of bak"), ("premise: dog",)]
 
@@ -103,6 +103,27 @@ def test_sampled_words_are_scored_as_they_were_drawn(make_policy, copy_words):
         written, policy.token_logps(prompts, [w.tokens for w in written], 1.5), strict=True
     ):
         assert scored[: len(one.tokens)].tolist() == pytest.approx(one.logps, abs=1e-4)
+
+
+@pytest.mark.parametrize("copy_words", [False, True])
+@pytest.mark.parametrize("seed", [None, 0])
+def test_drafts_save_passes_and_change_no_sentence(monkeypatch, copy_words, seed):
+    policy = load_for_inference(model_folder(None, "model", "policy"), "auto", "fp32")
+    policy.writer = Writer(policy.t5, policy.vocabulary, copy_words)
+    facts = ("a kestrel is a kind of falcon", "every falcon is a bird of prey", "birds of prey lay eggs")
+    state = State("a kestrel lays eggs", facts, True)
+    prompts = [deduction_prompt(state, Action(premises, False)) for premises in ((0, 1), (1, 2))]
+
+    def written():
+        rng = None if seed is None else torch.Generator().manual_seed(seed)
+        with mock.patch.object(policy.t5, "advance", wraps=policy.t5.advance) as advance:
+            return policy.write(prompts, 1.0, rng), advance.call_count
+
+    drafted, passes = written()
+    monkeypatch.setattr("policy.t5.decoding.WIDEST", 1)
+    plain, plain_passes = written()
+    assert [one.tokens for one in drafted] == [one.tokens for one in plain] and passes < plain_passes
+    assert drafted[0].logps == pytest.approx(plain[0].logps, abs=1e-3)
 
 
 def test_the_input_format_is_fixed():
