@@ -104,7 +104,7 @@ class T5(Layers):
         return Cache(layers, self._causal_bias(capacity)[0])
 
     def advance(self, tokens: Tensor, places: Tensor, memory: Memory, cache: Cache) -> Tensor:
-        """Decoder states [B * Q, D] for more tokens [B, Q], which are stored at their `places` in the cache."""
+        """Decoder states [B * Q, D] for more tokens [B, Q], which the cache stores at their `places`."""
         packing = self._packing(torch.ones(tokens.shape, dtype=torch.bool))
 
         def stored(depth: int, own: Tensor, projected: Tensor) -> Tensor:

@@ -104,7 +104,7 @@ def _solver(config: Config) -> Solve:
     def solve(starts: Sequence[State]) -> list[Tree]:
         trees: list[Tree] = []
         with progress("Attempts") as advance:
-            for batch in batched(starts, GREEDY_BATCH):
+            for batch in batched(starts, GREEDY_BATCH):  # noqa: B911 - Python 3.12 has no `strict`
                 trees += greedy(policy(), batch, RolloutConfig())
                 advance(len(trees), len(starts), "")
         return trees
