@@ -27,5 +27,5 @@ $(INSTALLED): pyproject.toml constraints.txt
 		{ "$$python" $(IS_RIGHT_VERSION) || { echo "$$python is not Python $(VERSION)." >&2; false; }; } && \
 		"$$python" -m venv --clear .venv; }
 	@echo "Installing into .venv. The first time takes a few minutes."
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
 	@touch $@

@@ -12,36 +12,36 @@ from actors.rollout import greedy
 from actors.stopping import stop_rule
 from configs.loading import load_config
 from configs.schema import Config
-from entailment.metrics import Metrics
+from entailment.metrics import Result, mean_of
 from modeling.manifest import model_folder
 from modeling.memory import keep_heap
 from policy.storage import load_for_inference
 from reward_servers.models.loading import LocalModels
-from treeward.commands.score import load_similarity
 from treeward.reports.metric_tables import Heading, metric_table
 from treeward.reports.table import markdown
 from treeward.runs.outcome import checkpoint_in, with_checkpoint
+from treeward.runs.scoring import Scorer
 from treeward.training.results import score_proofs
 
 TASKS, ORDERS = (1, 2), 3
 
 
-def measured(model: Path, config: Config) -> dict[int, list[Metrics]]:
+def measured(model: Path, config: Config) -> dict[int, list[Result]]:
     """For each task, each problem's mean over the orders."""
     policy, rng = (
         load_for_inference(model, config.policy.device, config.policy.precision),
         Random(config.seed),
     )
     stop = stop_rule(config.rollout, LocalModels(config.models))
-    similarity, results = load_similarity(config.scoring), {}
+    scorer, results = Scorer(config.scoring), {}
     for task in TASKS:
         split, scores = replace(config.data, task=task).load(config.data.split), []
         for _ in range(ORDERS):
             problems = [problem.shuffled(rng) for problem in split.problems]
             trees = greedy(policy, [problem.start for problem in problems], config.rollout, stop)
             proofs = [problem.proof(tree.pruned()) for problem, tree in zip(problems, trees, strict=True)]
-            scores.append(score_proofs(proofs, split, similarity))
-        results[task] = list(map(Metrics.mean, zip(*scores, strict=True)))
+            scores.append(score_proofs(proofs, split, scorer))
+        results[task] = list(map(mean_of, zip(*scores, strict=True)))
     return results
 
 
@@ -62,7 +62,7 @@ def main() -> None:
         metric_table(replace(heading, task=task), {model: own[task] for model, own in results.items()})
         for task in TASKS
     ]
-    both = {model: list(map(Metrics.mean, zip(*own.values(), strict=True))) for model, own in results.items()}
+    both = {model: list(map(mean_of, zip(*own.values(), strict=True))) for model, own in results.items()}
     print(markdown([*tables, replace(metric_table(heading, both), title="The mean of both tasks")]))
 
 

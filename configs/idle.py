@@ -128,6 +128,8 @@ def _train(job: Job) -> Iterator[Rule]:
 
     config, reward = job.config, job.reward
     yield Rule(not config.ppo.updates, _all_but("ppo", "updates"), "ppo.updates is 0")
+    by_critic = ["ppo.critic_rate", "ppo.gamma", "ppo.gae_lambda", "ppo.successor"]
+    yield Rule(config.ppo.baseline == "group", by_critic, "ppo.baseline is group")
     unsigned = isinstance(reward, Nldr) and not reward.signed
     yield Rule(unsigned, ["reward.unconnected"], "reward.signed is false")
     yield from _models(job.local_roles, "this run starts no such reward server")

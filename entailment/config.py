@@ -21,6 +21,12 @@ class Training(NamedTuple):
     problems: list[Problem]
     files: list[Path]
 
+    def with_trees(self, user: str) -> "Training":
+        """Only the problems that have a gold tree, for a `user` that needs them."""
+        problems = [problem for problem in self.problems if problem.has_tree]
+        require(problems, f"No row of {self.files[0]} has a 'proof', and {user} needs gold trees.")
+        return Training(problems, self.files)
+
 
 @dataclass(kw_only=True)
 class DataConfig:
@@ -84,6 +90,8 @@ class ScoringConfig:
     similarity: str = "bleurt"
     """Judges intermediate conclusions. Only `bleurt` gives figures comparable with published ones."""
     bleurt: str = BLEURT
+    verifier: str | None = setting(None, ships="verifier", unless_default=True)
+    """Judges the trees of a split that lacks gold ones. By default the one that ships."""
     traces: int = setting(100, operational=True)
     """Conclusions that the report compares with the gold ones in natural logic."""
 

@@ -29,6 +29,15 @@ class Split:
     def problems(self) -> list[Problem]:
         return [_problem(given, gold, self.task) for given, gold in zip(self.given, self.gold, strict=True)]
 
+    @property
+    def has_trees(self) -> bool:
+        """Whether every row has a gold tree."""
+        return all(row.proof for row in self.gold)
+
+    def require_trees(self, user: str) -> None:
+        for row in self.gold:
+            require(row.proof, f"{row.place}: the row has no 'proof', and {user} needs gold trees.")
+
     def head(self, limit: int | None) -> "Split":
         return Split(self.task, self.name, self.given[:limit], self.gold[:limit], self.files)
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Self
+from typing import Any, Self
 
 from entailment.errors import InputError
+from entailment.validity import Validity
 
 COLUMNS = ("Leaves F1", "Leaves All", "Steps F1", "Steps All", "Interm. F1", "Interm. All", "Overall")
 """All is the papers' AllCorrect."""
@@ -53,17 +54,43 @@ class Metrics:
         scores = (self.leaves, self.steps, self.intermediates)
         return [*(value for s in scores for value in (s.f1, s.all_correct)), self.overall.all_correct]
 
+    @property
+    def figures(self) -> dict[str, float]:
+        """As tables show them."""
+        return {name: 100 * value for name, value in zip(COLUMNS, self.columns, strict=True)}
 
-def metrics_json(problems: Sequence[Metrics]) -> str:
-    return json.dumps({"aggregate": asdict(Metrics.mean(problems)), "problems": list(map(asdict, problems))})
+    @property
+    def headline(self) -> str:
+        """The figure that results are compared by. It needs no similarity model."""
+        return "Steps F1"
+
+    @property
+    def logged(self) -> dict[str, float]:
+        """The headline comes first."""
+        return {"steps_f1": self.steps.f1, "leaves_f1": self.leaves.f1}
 
 
-def read_metrics(path: Path) -> list[Metrics]:
+type Result = Metrics | Validity
+
+
+def mean_of(problems: Sequence[Any]) -> Result:
+    """Of results that are all of one kind."""
+    return type(problems[0]).mean(problems)
+
+
+def metrics_json(problems: Sequence[Result]) -> str:
+    return json.dumps({"aggregate": asdict(mean_of(problems)), "problems": list(map(asdict, problems))})
+
+
+def read_metrics(path: Path) -> list[Result]:
     """Each problem's, from what `metrics_json` gave."""
     try:
         problems = json.loads(path.read_text(encoding="utf-8"))["problems"]
         return [
-            Metrics.of(*(Score(**p[name]) for name in ("leaves", "steps", "intermediates"))) for p in problems
+            Validity(**p)
+            if "supported" in p
+            else Metrics.of(*(Score(**p[name]) for name in ("leaves", "steps", "intermediates")))
+            for p in problems
         ]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged. Repeat the run's command to write it again.") from error

@@ -1,11 +1,11 @@
 """EntailmentBank's proof notation: `sent1 & sent2 -> int1: text; int1 & sent3 -> hypothesis;`."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from entailment.errors import InputError, require
-from entailment.tree import Tree
+from entailment.tree import Step, Tree
 
 ROOT = "hypothesis"
 STEP = re.compile(r"(?P<premises>[^:]+?)->\s*(?P<name>\w+)\s*(?::(?P<text>.*))?", re.DOTALL)
@@ -41,6 +41,15 @@ def read_proof(proof: str, facts: Collection[str]) -> list[WrittenStep]:
     require(steps, "the proof is empty")
     require(ROOT in known, "the proof does not end in '-> hypothesis'")
     return steps
+
+
+def tree_of(steps: Sequence[WrittenStep], facts: Mapping[str, str], hypothesis: str) -> Tree:
+    numbers = {name: number for number, name in enumerate([*facts, *(step.name for step in steps)])}
+    own = (
+        Step(tuple(sorted({numbers[one] for one in premises})), hypothesis if name == ROOT else text)
+        for premises, name, text in steps
+    )
+    return Tree(tuple(facts.values()), tuple(own))
 
 
 def write_proof(steps: Iterable[WrittenStep]) -> str:

@@ -19,7 +19,12 @@ class Problem:
     """Each fact's name in proof notation."""
     exhaustive: bool
     gold: Tree
-    """Its facts begin with `facts`. In Task 3, the gold leaves that retrieval missed follow them."""
+    """Its facts begin with `facts`. In Task 3, the gold leaves that retrieval missed follow them.
+    It has no steps if the data gives no proof."""
+
+    @property
+    def has_tree(self) -> bool:
+        return bool(self.gold.steps)
 
     @property
     def start(self) -> State:

@@ -13,6 +13,9 @@ from entailment.reading.records import read_records
 from entailment.textfile import name_of, read_json_lines
 
 FACT_NAME = re.compile(r"sent\d+")
+ANSWERS = dict.fromkeys(("true", "yes", "supported"), True)
+ANSWERS |= dict.fromkeys(("false", "no", "refuted", "unknown"), False)
+"""Any other `answer`, such as EntailmentBank's, is the answer to a question and says nothing of the row."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Row:
     """Its file and line."""
     choices: tuple[str, ...] = ()
     """Hypotheses that a user's problem chooses among. `hypothesis` is then the first."""
+    answer: bool | None = None
+    """Whether the hypothesis follows, if the row says."""
 
 
 def numbered(facts: Sequence[str]) -> dict[str, str]:
@@ -109,7 +114,10 @@ def _facts(record: dict[str, Any]) -> Any:
 
 
 def _with_proof(row: Row, record: dict[str, Any]) -> Row:
-    require(isinstance(record.get("proof"), str), "'proof' must be text in EntailmentBank's notation")
+    row = replace(row, answer=ANSWERS.get(str(record.get("answer")).strip().lower()))
+    if record.get("proof") in (None, ""):
+        return row
+    require(isinstance(record["proof"], str), "'proof' must be text in EntailmentBank's notation")
     proof = tuple(read_proof(record["proof"], row.facts))
     written = {step.name: step.text for step in proof if step.name != ROOT}
     return replace(row, proof=proof, conclusions=_meta(record, "intermediate_conclusions") or written)

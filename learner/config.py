@@ -65,6 +65,12 @@ class PpoConfig(EngineConfig):
     """What follows a step: the next in `time`, or the steps that are its `parent` in the tree."""
     center: bool = True
     """Compare the actions taken from one state with each other, and scale advantages to unit variance."""
+    baseline: str = setting("critic", unless_default=True)
+    """Or `group`: an episode's return is compared with those of its problem's other episodes."""
+    separate: bool = setting(False, unless_default=True)
+    """A conclusion's words are compared with others from the same premises, and not credited for those."""
+    quality: float = setting(0.5, unless_default=True)
+    """Weight of a step's own quality in its advantage, if the reward gives one."""
     clip: float = 0.2
     entropy: float = 0.0
     kl: float = 0.1
@@ -79,12 +85,26 @@ class PpoConfig(EngineConfig):
             min(self.problems, self.episodes, self.epochs) > 0,
             "ppo.problems, episodes and epochs must be positive.",
         )
-        for name in ("updates", "critic_updates", "critic_rate", "clip", "entropy", "kl", "supervised"):
+        for name in (
+            "updates",
+            "critic_updates",
+            "critic_rate",
+            "quality",
+            "clip",
+            "entropy",
+            "kl",
+            "supervised",
+        ):
             require(getattr(self, name) >= 0, f"ppo.{name} must not be negative.")
         require(
             0 <= self.gamma <= 1 and 0 <= self.gae_lambda <= 1, "ppo.gamma and gae_lambda must be in [0, 1]."
         )
         require(self.successor in ("time", "parent"), "ppo.successor must be time or parent.")
+        require(self.baseline in ("critic", "group"), "ppo.baseline must be critic or group.")
+        require(
+            self.baseline == "critic" or self.episodes > 1, "ppo.baseline=group needs ppo.episodes above 1."
+        )
+        require(self.center or not self.separate, "ppo.separate needs ppo.center.")
 
     def rate_of(self, parameter: str) -> float:
         return self.critic_rate if parameter.startswith("critic.") else super().rate_of(parameter)

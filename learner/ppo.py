@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 from statistics import fmean
 
 from actors.config import RolloutConfig
 from actors.episode import Episode
-from learner.advantages import centred, generalised_advantages
 from learner.config import PpoConfig
+from learner.credit import experiences
 from learner.engine import Engine
 from learner.surrogate import Experience, Surrogate
 from policy.model import Policy
@@ -43,24 +42,6 @@ class Ppo:
         # Before the first optimizer step, any drift is a disagreement between actor and learner, or lag.
         metrics |= {"logp_gap": rows[0]["drift"], "token_logp_gap": rows[0]["token_drift"]}
         return metrics | {"minibatches": len(batches), "optimizer_steps": self.engine.steps}
-
-
-def experiences(episodes: Sequence[Episode], config: PpoConfig) -> list[Experience]:
-    """Each step of the episodes, with its advantage and the target for its value."""
-    samples = []
-    for episode in episodes:
-        steps, count = episode.transitions, len(episode.transitions)
-        if config.successor == "parent":
-            successors = [episode.tree.parents(t) for t in range(count)]
-        else:
-            successors = [[t + 1] if t + 1 < count else [] for t in range(count)]
-        rewards, values = [reward.value for reward in episode.rewards], [step.value for step in steps]
-        advantages = generalised_advantages(rewards, values, successors, config.gamma, config.gae_lambda)
-        samples += [Experience(step, a, step.value + a) for step, a in zip(steps, advantages, strict=True)]
-    if not config.center:
-        return samples
-    advantages = centred([s.advantage for s in samples], [s.transition.state for s in samples])
-    return [replace(sample, advantage=a) for sample, a in zip(samples, advantages, strict=True)]
 
 
 def _minibatches(surrogate: Surrogate, samples: list[Experience], rng: Random) -> list[list[Experience]]:

@@ -19,6 +19,9 @@ from policy.model import STEP_TOKENS, Policy
 class Experience:
     transition: Transition
     advantage: float
+    """Of the choice of premises."""
+    wording: float
+    """The advantage of the conclusion's words."""
     target: float
     """What the value head should predict. It comes from the actor's values, so it has no gradient."""
 
@@ -49,7 +52,7 @@ class Surrogate:
         real = self._padded([[1.0] * len(t.candidates) for t in steps]).bool()
         per_token = self._padded([[1 / len(t.tokens) for _ in t.tokens] for t in steps])
         chosen = send([[t.chosen] for t in steps], logp.device)
-        advantage = self._padded([[sample.advantage] for sample in samples])
+        advantage, wording = self._padded([[one.advantage, one.wording] for one in samples]).split(1, 1)
 
         def stored(records: Sequence[LogProbabilities]) -> tuple[Tensor, Tensor]:
             choice = self._padded([record.candidates for record in records])
@@ -61,7 +64,7 @@ class Surrogate:
         choice_ratio, token_ratio = (choice - old_choice).gather(1, chosen), tokens - old_tokens
         terms = {
             "policy_loss": losses.clipped_surrogate(choice_ratio, advantage, config.clip),
-            "token_loss": losses.clipped_surrogate(token_ratio, advantage, config.clip) * per_token,
+            "token_loss": losses.clipped_surrogate(token_ratio, wording, config.clip) * per_token,
             "value_loss": (value - send([sample.target for sample in samples], value.device, value.dtype))
             ** 2,
             "entropy": losses.entropy(choice),

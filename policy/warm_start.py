@@ -93,7 +93,8 @@ class ScorerFit:
 
 
 def _demonstrations(problems: Sequence[Problem], thinning: float, rng: Random) -> Iterator[Demonstration]:
-    for problem in [p.thinned(rng) if thinning and rng.random() < thinning else p for p in problems]:
+    with_trees = [problem for problem in problems if problem.has_tree]
+    for problem in [p.thinned(rng) if thinning and rng.random() < thinning else p for p in with_trees]:
         yield from demonstrate(problem, rng)
 
 

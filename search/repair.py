@@ -12,15 +12,12 @@ from reward_servers.roles import Models
 from search.branch import Branch, Move
 from search.writing import ConclusionWriter
 from verifier.step import SEARCH_THRESHOLD, judge_steps
-from verifier.tree import JudgedTree, judge_trees
+from verifier.tree import JudgedTree, judge_trees, supported
 
 MOST_PREMISES = 6
 """Of a step that merging makes. The verifier has learned from none larger."""
 ALTERNATIVES = 3
 """Actions that are tried in each state, when the tree is built again."""
-FLOOR = 0.5
-"""The least probability that a tree's leaves give its hypothesis at once. Each of several loose steps may
-pass while their errors add up, and a search finds such chains."""
 
 
 @dataclass(frozen=True)
@@ -47,9 +44,8 @@ class Repair:
         current, seen = dict(enumerate(judged)), {(number, one.tree) for number, one in enumerate(judged)}
         while current:
             holding = {n: one for n, one in current.items() if one.holds and _copy(one.tree) is None}
-            wholes = judge_steps(self.models, [from_leaves(one.tree) for one in holding.values()])
-            for (number, one), whole in zip(holding.items(), wholes, strict=True):
-                found[number] = one if whole.p_valid >= FLOOR or one.confidence == 1 else None
+            for number, holds in zip(holding, supported(self.models, list(holding.values())), strict=True):
+                found[number] = holding[number] if holds else None
             changed = {n: _changed(one, starts[n]) for n, one in current.items() if n not in holding}
             new = {n: tree for n, tree in changed.items() if tree and (n, tree) not in seen}
             seen.update(new.items())

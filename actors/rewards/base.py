@@ -20,10 +20,14 @@ class StepReward:
     value: float
     breakdown: dict[str, float] = field(default_factory=dict)
     """Named parts of the value, which are shown in the run's `episodes.jsonl`."""
+    quality: float = 0.0
+    """How good the step is in itself. It adds to this step's advantage alone, and not to the return."""
 
 
 @runtime_checkable
 class Reward(Protocol):
+    """One that has a true attribute `needs_trees` is given only problems with a gold tree."""
+
     @property
     def roles(self) -> Sequence[Role]:
         """The servers that this reward asks."""

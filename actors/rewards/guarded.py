@@ -23,6 +23,7 @@ class Guarded:
     """
 
     roles = natural_logic.ROLES
+    needs_trees = True
 
     def __call__(self, attempts: Sequence[Attempt], models: Models) -> list[list[StepReward]]:
         matched = [_matched(attempt, hindsight) for hindsight in (False, True) for attempt in attempts]

@@ -33,6 +33,10 @@ class Nldr:
     def roles(self) -> tuple[Role, ...]:
         return ROLES[self.score]
 
+    @property
+    def needs_trees(self) -> bool:
+        return self.signed
+
     def scores(self, pairs: Sequence[Pair], models: Models) -> list[float]:
         """The score of each (conclusion, hypothesis), from 0 to 1."""
         if self.score == "eq5":

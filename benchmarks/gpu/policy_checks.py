@@ -19,8 +19,8 @@ from benchmarks.gpu.problems import problems
 from benchmarks.sampling import sampled
 from entailment.tree import Tree
 from learner.config import PpoConfig
+from learner.credit import experiences
 from learner.engine import Engine
-from learner.ppo import experiences
 from learner.surrogate import Surrogate
 from modeling.hardware import Hardware
 from modeling.memory import release_heap

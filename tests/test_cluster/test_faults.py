@@ -22,7 +22,7 @@ from learner.supervised import fit
 from modeling.hardware import Hardware
 from policy.storage import load_policy, save_policy
 from policy.warm_start import WarmStart
-from treeward.commands.score import load_similarity
+from treeward.runs.scoring import Scorer
 from treeward.training.evaluations import Evaluations
 
 
@@ -108,7 +108,7 @@ def test_an_infinite_gradient_stops_training_at_its_step(make_policy, toy_proble
 
 def test_an_evaluation_whose_export_fails_does_not_count(toy_root, tmp_path):
     dev, export = read_split(toy_root, 1, "dev"), mock.Mock(side_effect=TreewardError)
-    evaluations = Evaluations(tmp_path, dev, load_similarity(ScoringConfig(similarity="token-f1")))
+    evaluations = Evaluations(tmp_path, dev, Scorer(ScoringConfig(similarity="token-f1")))
     with pytest.raises(TreewardError):
         evaluations.add(0, [problem.proof(problem.gold) for problem in dev.problems], 0.0, export)
     assert evaluations.latest is None

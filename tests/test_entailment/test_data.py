@@ -52,7 +52,7 @@ def test_a_file_from_windows_with_a_typed_proof_reads_like_a_clean_one(tmp_path)
         ({"facts": []}, "needs 'facts'"),
         ({"facts": ["a", 3]}, "sent2 must be a sentence"),
         ({"id": "x"}, "an earlier row has the id 'x'"),
-        ({"proof": None}, "'proof' must be text"),
+        ({"proof": ["sent1"]}, "'proof' must be text"),
         ({"proof": "sent1 & sent3 -> hypothesis"}, "'sent3' is neither"),
     ],
 )

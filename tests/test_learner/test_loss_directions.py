@@ -50,7 +50,7 @@ def change(make_policy):
         """How `measure` changes when the weights take a short step down the surrogate's gradient."""
         policy, config = make_policy(), PpoConfig(**{"entropy": 0, "kl": 0} | weights)
         before = measure(policy, step).item()
-        sample = Experience(step, advantage, target=value(policy, step).item() + surprise)
+        sample = Experience(step, advantage, advantage, target=value(policy, step).item() + surprise)
         Surrogate(policy, config, ROLLOUT).loss([sample]).total.backward()
         moved = [weight for weight in policy.parameters() if weight.grad is not None]
         norm = torch.nn.utils.get_total_norm([weight.grad for weight in moved])

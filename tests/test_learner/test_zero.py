@@ -12,7 +12,8 @@ from actors.config import RolloutConfig
 from actors.rewards.nldr import Nldr
 from learner import engine
 from learner.config import PpoConfig
-from learner.ppo import Ppo, experiences
+from learner.credit import experiences
+from learner.ppo import Ppo
 from learner.surrogate import Surrogate
 from modeling.adapters import trained_weights
 from modeling.hardware import Hardware

@@ -9,7 +9,6 @@ from entailment.errors import require
 from entailment.metrics import read_metrics
 from modeling.manifest import model_folder
 from search.base import SolverSetup
-from treeward.commands.score import load_similarity
 from treeward.console import note
 from treeward.reports.metric_tables import Heading, metric_table, update_name
 from treeward.reports.page import write_report
@@ -19,25 +18,26 @@ from treeward.runs.folder import open_run
 from treeward.runs.following import by_update, checkpoints_of
 from treeward.runs.manifest import MANIFEST
 from treeward.runs.outcome import checkpoint_in, finish
+from treeward.runs.scoring import Scorer
 from treeward.runs.splits import split_folder
 
 
 def run(job: Job) -> None:
     config, address = job.config, prepare_ray(job.ray_address)
     split, setup = config.data.load(config.data.split), _setup(job)
-    train = config.data.load_training() if job.fits_controller else None
+    train = config.data.load_training().with_trees("the controller") if job.fits_controller else None
     if config.follow is None:
         data, scored = train.files if train else [], split.files
     else:  # A checkpoint is gone once it has been searched, so a follower keeps to one split.
         data, scored = [*split.files, setup.policy / MANIFEST], []
     with open_run(job, data, setup.corpus, scored) as opened:
-        folder, similarity = opened.folder, load_similarity(config.scoring)
+        folder, scorer = opened.folder, Scorer(config.scoring)
         if train:
             from treeward.training.stages import fit_controller
 
             fit_controller(config, setup.policy, train.problems, folder, folder / "controller")
             setup = replace(setup, controller=folder / "controller")
-        with Evaluator(config, address, setup, split, similarity) as evaluator:
+        with Evaluator(config, address, setup, split, scorer) as evaluator:
             if config.follow is None:
                 checkpoint = checkpoint_in(setup.policy)
                 tables = evaluator.evaluate(
@@ -45,7 +45,7 @@ def run(job: Job) -> None:
                 )
                 finish(opened, split, checkpoint)
             else:
-                tables = _follow(setup.policy, evaluator, folder, Heading.of(split, similarity.name))
+                tables = _follow(setup.policy, evaluator, folder, scorer.heading(split))
         print(f"\n{markdown(tables)}\n", flush=True)
         note(f"Run folder: {folder}")
 

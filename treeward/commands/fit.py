@@ -9,10 +9,10 @@ from entailment.coverage import coverage
 from entailment.reading.steps import read_steps
 from entailment.textfile import write_whole
 from modeling.manifest import model_folder
-from treeward.commands.score import load_similarity
 from treeward.console import note
 from treeward.reports.metric_tables import update_name
 from treeward.runs.folder import open_run
+from treeward.runs.scoring import Scorer
 from treeward.runs.splits import RETRIEVAL, keep_results
 from treeward.training.preflight import check_policy
 from treeward.training.results import publish, solve_with
@@ -42,20 +42,24 @@ def _fit_classifier(job: Job) -> None:
 
 def _fit_policy(job: Job) -> None:
     config = job.config
-    train, final = config.data.load_training(), config.data.load(config.data.split)
+    train, final = (
+        config.data.load_training().with_trees("the warm start"),
+        config.data.load(config.data.split),
+    )
     with open_run(
         job, train.files, check=lambda folder: check_policy(config.policy, folder / "model")
     ) as opened:
-        folder, similarity = opened.folder, load_similarity(config.scoring)
+        folder, scorer = opened.folder, Scorer(config.scoring)
         from treeward.training.stages import warm_start
 
         warm_start(config, train.problems, final.problems, folder, folder / "model")
-        publish(opened, final, similarity, solve_with(folder / "model", final, config), update_name(0), None)
+        publish(opened, final, scorer, solve_with(folder / "model", final, config), update_name(0), None)
 
 
 def _fit_controller(job: Job) -> None:
     config = job.config
-    policy, train = model_folder(config.model, "model", "policy"), config.data.load_training()
+    policy = model_folder(config.model, "model", "policy")
+    train = config.data.load_training().with_trees("the controller")
     with open_run(job, train.files) as opened:
         folder = opened.folder
         from treeward.training.stages import fit_controller
@@ -67,21 +71,26 @@ def _fit_controller(job: Job) -> None:
 def _fit_verifier(job: Job) -> None:
     config = job.config
     train, files = (
-        config.data.load_training(),
+        config.data.load_training().with_trees("the verifier"),
         [Path(one).expanduser() for one in [config.verifier.steps] if one],
     )
-    written = [step for path in files for step, row in read_steps(path) if row.get("valid", True)]
+    rows = [row for path in files for row in read_steps(path)]
+    written, wrong = (
+        [step for step, row in rows if bool(row.get("valid", True)) is side] for side in (True, False)
+    )
     with open_run(job, [*train.files, *files]) as opened:
         folder = opened.folder
         from treeward.training.verifier_stages import fit_verifier
 
-        fit_verifier(config, train.problems, written, folder, folder / "model")
+        fit_verifier(config, train.problems, written, wrong, folder, folder / "model")
         note(f"Use it with treeward prove --verifier {folder / 'model'}")
 
 
 def _fit_retriever(job: Job) -> None:
     config, data = job.config, job.config.data
-    train, final, corpus = data.load_training(), data.load(data.split), data.load_corpus()
+    train, final = data.load_training().with_trees("the retriever"), data.load(data.split)
+    final.require_trees("the retriever's table")
+    corpus = data.load_corpus()
     with open_run(job, train.files, corpus) as opened:
         folder = opened.folder
         from modeling.hardware import Hardware

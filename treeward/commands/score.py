@@ -36,6 +36,7 @@ def run(args: argparse.Namespace) -> int:
     split = DataConfig(name="entailmentbank", root=args.data, task=args.task, limit=args.limit).load(
         args.split
     )
+    split.require_trees("`treeward score`")
     file = read_predictions(args.predictions, split)
     similarity = load_similarity(ScoringConfig(similarity=args.similarity, bleurt=args.bleurt))
     problems = official.score(file.predictions, split, similarity)

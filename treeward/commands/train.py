@@ -10,16 +10,17 @@ from cluster.servers.pool import ServerRequest, Servers
 from configs.job import Job
 from configs.schema import Config
 from entailment.checksum import checksum
+from entailment.config import Training
 from entailment.errors import require
 from entailment.problem import Problem
 from entailment.textfile import write_whole
 from reward_servers.roles import Role
 from reward_servers.serving.client import RewardClient
 from reward_servers.serving.config import ClientConfig
-from treeward.commands.score import load_similarity
 from treeward.console import note
 from treeward.reports.metric_tables import update_name
 from treeward.runs.folder import open_run
+from treeward.runs.scoring import Scorer
 from treeward.runs.splits import OUTCOME
 from treeward.training.evaluations import Evaluations
 from treeward.training.preflight import check_policy, check_servers
@@ -35,7 +36,7 @@ def run(job: Job, shared: Shared) -> None:
         shared.deployment,
     )
     train, dev = config.data.load_training(), config.data.load("dev")
-    final = config.data.load(config.data.split)
+    final, rewarded = config.data.load(config.data.split), _rewarded(job, train)
 
     def check(folder: Path) -> None:
         check_policy(config.policy, folder / "warm_start")
@@ -43,20 +44,33 @@ def run(job: Job, shared: Shared) -> None:
 
     with open_run(job, [*train.files, *dev.files], check=check) as opened:
         shared.offer(folder := opened.folder)
-        similarity = load_similarity(config.scoring)
-        evaluations = Evaluations(folder, dev, similarity)
+        scorer = Scorer(config.scoring)
+        evaluations = Evaluations(folder, dev, scorer)
         finished = evaluations.latest == config.ppo.updates
         note(f"The run in {folder} has already finished." if finished else f"Training in {folder}")
         if not finished or final.name != "dev":
             deployment.begin(address, config.cluster, config.policy.device, len(local), folder)
         if not finished:
             _serve(job, folder, shared)
-            _train(job, train.problems, final.problems, evaluations, folder, shared)
+            _train(job, train.problems, rewarded, final.problems, evaluations, folder, shared)
         if final.name == "dev":
             proofs = evaluations.best.proofs
         else:
             proofs = deployment.on_learner(solve_with, folder / "model", final, config)
-        publish(opened, final, similarity, proofs, update_name(evaluations.best.update), evaluations.table())
+        publish(opened, final, scorer, proofs, update_name(evaluations.best.update), evaluations.table())
+
+
+def _rewarded(job: Job, train: Training) -> list[Problem]:
+    """The problems that PPO draws from."""
+    if job.config.policy.folder is None and job.config.warm_start.epochs:
+        train.with_trees("the warm start of a new policy (use experiment=adapt, or name a policy.folder)")
+    if not getattr(job.reward, "needs_trees", False):
+        return train.problems
+    name = type(job.reward).__name__.lower()
+    problems = train.with_trees(f"the reward {name} (use reward=valid)").problems
+    if len(problems) < len(train.problems):
+        note(f"PPO uses {len(problems)} of {len(train.problems)} problems, since {name} needs gold trees.")
+    return problems
 
 
 def _serve(job: Job, run: Path, shared: Shared) -> None:
@@ -79,6 +93,7 @@ def _serve(job: Job, run: Path, shared: Shared) -> None:
 def _train(
     job: Job,
     train: Sequence[Problem],
+    rewarded: Sequence[Problem],
     final: Sequence[Problem],
     evaluations: Evaluations,
     run: Path,
@@ -98,7 +113,7 @@ def _train(
         later = [*evaluations.dev.problems, *final]
         shared.deployment.on_learner(warm_start, config, train, later, run, run / "warm_start")
     _require_same_models(run / "servers.json", client().fingerprints)
-    Reinforcement(config, job.reward, client, train, evaluations, run).run(shared.deployment)
+    Reinforcement(config, job.reward, client, rewarded, evaluations, run).run(shared.deployment)
 
 
 def _connected(

@@ -14,6 +14,7 @@ from search.trace import Fate
 
 MAX_CASES = 1000
 KINDS = ("all correct", "missing facts", "extra facts", "wrong steps", "wrong words", "rolled back")
+VERDICTS = ("supported", "not supported")
 
 Marks = dict[str, tuple[str, str]]
 """For a sentence's name: `right` or `wrong`, and a remark."""
@@ -34,7 +35,7 @@ class Case:
 
     @property
     def rollbacks(self) -> int:
-        return sum(entry["fate"] == Fate.ROLLED_BACK for entries in self.rounds for entry in entries)
+        return _rollbacks(self.rounds)
 
     @property
     def kinds(self) -> list[str]:
@@ -52,6 +53,26 @@ class Case:
             self.rollbacks,
         )
         return [kind for kind, applies in zip(KINDS, found, strict=True) if applies]
+
+
+@dataclass(frozen=True)
+class JudgedCase:
+    """A tree without a gold one, marked by the verifier."""
+
+    id: str
+    predicted: Node
+    predicted_marks: Marks
+    rounds: Rounds
+    supported: bool
+    conclusions = ()
+
+    @property
+    def rollbacks(self) -> int:
+        return _rollbacks(self.rounds)
+
+    @property
+    def kinds(self) -> list[str]:
+        return [VERDICTS[not self.supported], *(KINDS[-1:] if self.rollbacks else ())]
 
 
 def cases_of(
@@ -81,6 +102,10 @@ def cases_of(
         rounds = traces[number] if traces else ()
         cases.append(Case(given.id, *trees, marks, missed, conclusions, rounds, metrics[number]))
     return cases
+
+
+def _rollbacks(rounds: Rounds) -> int:
+    return sum(entry["fate"] == Fate.ROLLED_BACK for entries in rounds for entry in entries)
 
 
 def _leaves(steps: Sequence[WrittenStep], facts: Mapping[str, str]) -> dict[str, str]:

@@ -9,7 +9,8 @@ from statistics import stdev
 from typing import Any, Self
 
 from configs.loading import Override, parsed
-from entailment.metrics import Metrics, read_metrics
+from entailment.metrics import Result as Scores
+from entailment.metrics import mean_of, read_metrics
 from treeward.console import printable
 from treeward.reports.metric_tables import metric_table
 from treeward.reports.table import Table
@@ -24,7 +25,7 @@ class Result:
 
     run: Path
     outcome: Outcome
-    problems: list[Metrics]
+    problems: list[Scores]
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -48,17 +49,18 @@ def compared(results: Sequence[Result], baseline: Override | None) -> Table:
     by_recipe = defaultdict(list)
     for result in sorted(results, key=lambda one: not (baseline and one.has(baseline))):
         by_recipe[result.outcome.recipe].append(result)
-    rows: dict[str, list[Metrics]] = {}
+    rows: dict[str, list[Scores]] = {}
     spreads = []
     for repeats in by_recipe.values():
         name = _name(repeats, results)
         if name in rows:  # Equal settings can name other contents, such as a model that was trained again.
             name += f" in {printable(str(repeats[0].run))}"
-        rows[name] = [Metrics.mean(same) for same in zip(*(one.problems for one in repeats), strict=True)]
+        rows[name] = [mean_of(same) for same in zip(*(one.problems for one in repeats), strict=True)]
         if len(repeats) > 1:
             spreads.append(f"- {name}: {_spread(repeats)}")
     table = metric_table(results[0].outcome.heading, rows)
-    table.notes.extend(["", "Standard deviation of Steps F1:", *spreads] if spreads else [])
+    headline = results[0].problems[0].headline
+    table.notes.extend(["", f"Standard deviation of {headline}:", *spreads] if spreads else [])
     return table
 
 
@@ -73,7 +75,7 @@ def _name(repeats: Sequence[Result], everything: Sequence[Result]) -> str:
 
 
 def _spread(repeats: Sequence[Result]) -> str:
-    deviation = stdev(100 * Metrics.mean(one.problems).steps.f1 for one in repeats)
+    deviation = stdev(mean.figures[mean.headline] for mean in (mean_of(one.problems) for one in repeats))
     seeds = len({one.outcome.seed for one in repeats})
     if seeds == len(repeats):
         return f"{deviation:.1f} over {seeds} seeds"

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from entailment.dataset import Split
-from entailment.metrics import COLUMNS, Metrics
+from entailment.metrics import COLUMNS, Result, mean_of
 from treeward.reports.table import Cell, Table
 
 RESAMPLES = 2000
@@ -23,17 +23,21 @@ class Heading:
     split: str
     problems: int
     similarity: str
+    """Empty where the verifier judged, for want of gold trees."""
 
     @classmethod
     def of(cls, split: Split, similarity: str) -> Self:
-        return cls(split.task, split.name, len(split.given), similarity)
+        return cls(split.task, split.name, len(split.given), similarity if split.has_trees else "")
 
     @property
     def title(self) -> str:
-        return f"Task {self.task} {self.split}, {self.problems} problems, similarity {self.similarity}"
+        judge = f"similarity {self.similarity}" if self.similarity else "judged by the verifier"
+        return f"Task {self.task} {self.split}, {self.problems} problems, {judge}"
 
     @property
     def caveats(self) -> list[str]:
+        if not self.similarity:
+            return ["Training can learn to fool the verifier, so read some of the trees in report.html."]
         caveat = (
             f"With {self.similarity}, Intermediates and Overall are not comparable with published figures."
         )
@@ -41,28 +45,29 @@ class Heading:
 
 
 def metric_table(
-    heading: Heading, results: Mapping[str, Sequence[Metrics]], returns: Sequence[float] = ()
+    heading: Heading, results: Mapping[str, Sequence[Result]], returns: Sequence[float] = ()
 ) -> Table:
     """A row for each named result. Later rows are compared with the first, problem by problem."""
     rows: list[list[Cell]] = [[name, *percentages(problems)] for name, problems in results.items()]
     for row, train_return in zip(rows, returns, strict=False):
         row.append(f"{train_return:.3f}")
-    steps = {name: np.array([100 * m.steps.f1 for m in problems]) for name, problems in results.items()}
-    (first, baseline), *others = steps.items()
-    notes = ["Steps F1 with 95% bootstrap intervals:", f"- {first}: {_interval(baseline, '')}"]
+    example = next(iter(results.values()))[0]
+    scores = {name: np.array([one.figures[one.headline] for one in own]) for name, own in results.items()}
+    (first, baseline), *others = scores.items()
+    notes = [f"{example.headline} with 95% bootstrap intervals:", f"- {first}: {_interval(baseline, '')}"]
     notes += [f"- {name}, less {first}: {_interval(own - baseline, '+')}" for name, own in others]
-    header = ["", *COLUMNS, *(["Train return"] if returns else [])]
+    header = ["", *example.figures, *(["Train return"] if returns else [])]
     return Table(heading.title, header, rows, [*notes, "", *heading.caveats])
 
 
-def interval_table(heading: Heading, name: str, problems: Sequence[Metrics]) -> Table:
+def interval_table(heading: Heading, name: str, problems: Sequence[Result]) -> Table:
     """One result, with the interval of every figure."""
-    low, high = _bounds(100 * np.array([problem.columns for problem in problems])).tolist()
+    low, high = _bounds(np.array([list(problem.figures.values()) for problem in problems])).tolist()
     rows: list[list[Cell]] = [[name, *percentages(problems)], ["95% from", *low], ["95% to", *high]]
-    return Table(heading.title, ["", *COLUMNS], rows, heading.caveats)
+    return Table(heading.title, ["", *problems[0].figures], rows, heading.caveats)
 
 
-def size_table(split: Split, problems: Sequence[Metrics]) -> Table:
+def size_table(split: Split, problems: Sequence[Result]) -> Table:
     by_size = defaultdict(list)
     for row, metrics in zip(split.gold, problems, strict=True):
         by_size[min(len(row.proof), LARGEST_SIZE)].append(metrics)
@@ -77,8 +82,8 @@ def update_name(update: int) -> str:
     return f"PPO update {update}" if update else "warm start"
 
 
-def percentages(problems: Sequence[Metrics]) -> list[float]:
-    return [100 * value for value in Metrics.mean(problems).columns]
+def percentages(problems: Sequence[Result]) -> list[float]:
+    return list(mean_of(problems).figures.values())
 
 
 def _bounds(values: np.ndarray) -> np.ndarray:

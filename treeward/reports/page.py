@@ -13,7 +13,7 @@ from entailment.errors import InputError
 from entailment.textfile import write_whole
 from reward_servers.model_config import ModelsConfig
 from treeward.console import note
-from treeward.reports.cases import KINDS, Case
+from treeward.reports.cases import KINDS, VERDICTS, Case, JudgedCase
 from treeward.reports.table import Table, write_tables
 from treeward.runs.log import HISTORY, read_log
 
@@ -22,8 +22,12 @@ CURVES = (
     ("warm_start", "writing_loss", "Warm start: writing (loss)"),
     ("overlap_scorer", "selection_loss", "The overlap scorer alone (loss)"),
     ("evaluation", "steps_f1", "Steps F1 on dev"),
+    ("evaluation", "accuracy", "Accuracy on dev"),
+    ("evaluation", "supported", "Supported on dev"),
     ("evaluation", "train_return", "Return on fixed training problems"),
     ("ppo", "return", "Return of each batch"),
+    ("ppo", "sound", "Trees that the exact checker finds sound"),
+    ("ppo", "fooled", "Unsound trees that the verifier passed"),
     ("ppo", "kl", "KL from the warm start"),
     ("ppo", "entropy", "Entropy"),
     ("ppo", "value_loss", "Value loss"),
@@ -40,7 +44,9 @@ class Curve:
     values: tuple[float, float]
 
 
-def write_report(run: Path, tables: Sequence[Table], cases: Sequence[Case] = (), traces: int = 0) -> None:
+def write_report(
+    run: Path, tables: Sequence[Table], cases: Sequence[Case | JudgedCase] = (), traces: int = 0
+) -> None:
     """Writes the tables in each format, and the page. The first `traces` conclusions get a logic trace."""
     write_tables(run, tables)
     history, curves = read_log(run / HISTORY), []
@@ -55,7 +61,7 @@ def write_report(run: Path, tables: Sequence[Table], cases: Sequence[Case] = (),
         tables=tables,
         curves=curves,
         cases=cases,
-        kinds={kind: counts[kind] for kind in KINDS if counts[kind]},
+        kinds={kind: counts[kind] for kind in (*VERDICTS, *KINDS) if counts[kind]},
         proofs=_traced([pair for case in cases for pair in case.conclusions][:traces]),
     )
     write_whole(run / "report.html", page)

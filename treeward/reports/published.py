@@ -7,7 +7,7 @@ from pathlib import Path
 
 from entailment.config import BLEURT, ScoringConfig
 from entailment.dataset import Split
-from entailment.metrics import COLUMNS, Metrics
+from entailment.metrics import COLUMNS, Result
 from treeward.reports.metric_tables import percentages
 from treeward.reports.table import Cell, Table
 
@@ -16,7 +16,7 @@ WITHOUT_SIMILARITY = 4
 
 
 def published_table(
-    split: Split, scoring: ScoringConfig, name: str, problems: Sequence[Metrics]
+    split: Split, scoring: ScoringConfig, name: str, problems: Sequence[Result]
 ) -> Table | None:
     """Only for a whole split of EntailmentBank, wherever it was read from."""
     known = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8")).get(split.name)

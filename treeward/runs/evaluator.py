@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from configs.schema import Config
 from entailment.dataset import Split
-from entailment.similarity import Similarity
 from search.base import SolverSetup
 from treeward.console import note, progress
 from treeward.reports.table import Table
 from treeward.runs.outcome import with_checkpoint
+from treeward.runs.scoring import Scorer
 from treeward.runs.searches import PART, Searches
 
 if TYPE_CHECKING:
@@ -24,11 +24,11 @@ FOLLOWERS_NICENESS = 19
 
 class Evaluator(ExitStack):
     def __init__(
-        self, config: Config, address: str | None, setup: SolverSetup, split: Split, similarity: Similarity
+        self, config: Config, address: str | None, setup: SolverSetup, split: Split, scorer: Scorer
     ) -> None:
         super().__init__()
         self._config, self._address, self._setup = config, address, setup
-        self._split, self._similarity = split, similarity
+        self._split, self._scorer = split, scorer
 
     def evaluate(self, policy: Path, checkpoint: str | None, folder: Path, store: Path) -> list[Table]:
         """Searches the problems that `store` does not hold yet, and writes the results to `folder`."""
@@ -44,7 +44,7 @@ class Evaluator(ExitStack):
                     searches.add(part, found)
                     advance(done := done + len(found), total, "")
         name = with_checkpoint(getattr(search, "name", type(search).__name__.lower()), checkpoint)
-        return searches.publish(name, self._config.scoring, self._similarity)
+        return searches.publish(name, self._config.scoring, self._scorer)
 
     @cached_property
     def _workers(self) -> SearchPool:

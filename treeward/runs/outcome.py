@@ -61,7 +61,10 @@ def checkpoint_in(model: Path) -> str | None:
     if model.name != "model" or not (model.parent / MANIFEST).is_file():
         return None
     evaluations = [row for row in read_log(model.parent / HISTORY) if row["stage"] == "evaluation"]
-    return update_name(max(evaluations, key=lambda row: row["steps_f1"])["step"]) if evaluations else None
+    if not evaluations:
+        return None
+    headline = next(name for name in ("steps_f1", "accuracy", "supported") if name in evaluations[0])
+    return update_name(max(evaluations, key=lambda row: row[headline])["step"])
 
 
 def with_checkpoint(name: str, checkpoint: str | None) -> str:

@@ -14,7 +14,13 @@ PACKAGES = {
     *("actors", "cluster", "configs", "entailment", "learner", "modeling"),
     *("policy", "retrieval", "reward_servers", "search", "treeward", "verifier"),
 }
-SHIPPED = {"actors.rewards.guarded", "actors.rewards.nldr", "search.nldr", "search.strategies"}
+SHIPPED = {
+    "actors.rewards.guarded",
+    "actors.rewards.nldr",
+    "actors.rewards.valid",
+    "search.nldr",
+    "search.strategies",
+}
 """The modules of the rewards and searches that come with Treeward."""
 
 

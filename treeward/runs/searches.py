@@ -12,19 +12,18 @@ from entailment.coverage import coverage
 from entailment.dataset import Split
 from entailment.metrics import metrics_json
 from entailment.notation import proof_of
-from entailment.official import Prediction, score
+from entailment.official import Prediction
 from entailment.predictions import write_json_predictions, write_predictions
 from entailment.rows import numbered
-from entailment.similarity import Similarity
 from entailment.state import State
 from entailment.textfile import write_whole
 from search.base import Found
-from treeward.reports.cases import cases_of
-from treeward.reports.metric_tables import Heading, interval_table, size_table
+from treeward.reports.metric_tables import interval_table, size_table
 from treeward.reports.page import write_report
 from treeward.reports.published import published_table
 from treeward.reports.table import Table
 from treeward.runs.log import read_log
+from treeward.runs.scoring import Scorer
 from treeward.runs.splits import SEARCHES
 
 PART = 16
@@ -63,7 +62,7 @@ class Searches:
         for folder in dict.fromkeys([self._store, self._folder]):
             write_whole(folder / SEARCHES / self._path(part).name, "\n".join(lines))
 
-    def publish(self, name: str, scoring: ScoringConfig, similarity: Similarity) -> list[Table]:
+    def publish(self, name: str, scoring: ScoringConfig, scorer: Scorer) -> list[Table]:
         """Writes predictions, metrics, tables and the report."""
         folder, split = self._folder, self._split
         records: list[dict[str, Any]] = [
@@ -74,17 +73,17 @@ class Searches:
             write_json_predictions(folder / "predictions.jsonl", split, predictions)
         else:
             write_predictions(folder / "predictions.tsv", [one.proof for one in predictions])
-        problems = score(predictions, split, similarity)
+        problems = scorer(predictions, split)
         write_whole(folder / "metrics.json", metrics_json(problems))
-        main = interval_table(Heading.of(split, similarity.name), name, problems)
-        if split.task == 3:
+        main = interval_table(scorer.heading(split), name, problems)
+        if split.task == 3 and split.has_trees:
             main = replace(main, notes=[*main.notes, self._covered(records)])
-        tables = [
-            main,
-            size_table(split, problems),
-            *filter(None, [published_table(split, scoring, name, problems)]),
-        ]
-        cases = cases_of(split, predictions, problems, [record["trace"] for record in records])
+        tables = [main]
+        if split.has_trees:
+            tables += filter(
+                None, [size_table(split, problems), published_table(split, scoring, name, problems)]
+            )
+        cases = scorer.cases(predictions, split, problems, [record["trace"] for record in records])
         write_report(folder, tables, cases, scoring.traces)
         return tables
 

@@ -1,17 +1,17 @@
 """The checkpoints that were evaluated on dev, and which of them is best."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from entailment.dataset import Split
-from entailment.metrics import Metrics
-from entailment.similarity import Similarity
-from treeward.reports.metric_tables import Heading, metric_table, update_name
+from entailment.metrics import Result, mean_of
+from treeward.reports.metric_tables import metric_table, update_name
 from treeward.reports.table import Table
 from treeward.runs.history import History
 from treeward.runs.log import Log, read_log
+from treeward.runs.scoring import Scorer
 from treeward.training.results import score_proofs
 
 STAGE = "evaluation"
@@ -23,16 +23,20 @@ class Evaluation:
     """The PPO update of the checkpoint. 0 is the warm start."""
     proofs: list[str]
     train_return: float
-    problems: list[Metrics]
+    problems: Sequence[Result]
 
     @cached_property
-    def steps_f1(self) -> float:
-        return Metrics.mean(self.problems).steps.f1
+    def mean(self) -> Result:
+        return mean_of(self.problems)
+
+    @property
+    def score(self) -> float:
+        return self.mean.figures[self.mean.headline]
 
 
 class Evaluations:
-    def __init__(self, run: Path, dev: Split, similarity: Similarity) -> None:
-        self._run, self.dev, self._similarity = run, dev, similarity
+    def __init__(self, run: Path, dev: Split, scorer: Scorer) -> None:
+        self._run, self.dev, self._scorer = run, dev, scorer
         self._path = run / "evaluations.jsonl"
         self.all = [
             self._scored(row["step"], row["proofs"], row["train_return"]) for row in read_log(self._path)
@@ -44,19 +48,18 @@ class Evaluations:
 
     @property
     def best(self) -> Evaluation:
-        """The one with the highest Steps F1, which needs no similarity model. A tie goes to the earlier."""
-        return max(self.all, key=lambda evaluation: evaluation.steps_f1)
+        """A tie goes to the earlier."""
+        return max(self.all, key=lambda evaluation: evaluation.score)
 
     def add(
         self, update: int, proofs: list[str], train_return: float, export: Callable[[Path], None]
     ) -> None:
         """The record comes last, so that a run killed on the way repeats the evaluation and the export."""
         new = self._scored(update, proofs, train_return)
-        if not self.all or new.steps_f1 > self.best.steps_f1:
+        if not self.all or new.score > self.best.score:
             export(self._run / "model")
         with History(self._run, STAGE, update - 1) as history:
-            leaves = Metrics.mean(new.problems).leaves.f1
-            history.add(update, {"steps_f1": new.steps_f1, "leaves_f1": leaves, "train_return": train_return})
+            history.add(update, new.mean.logged | {"train_return": train_return})
         Log(self._path, STAGE, update - 1).add(update, [{"train_return": train_return, "proofs": proofs}])
         self.all.append(new)
 
@@ -64,11 +67,9 @@ class Evaluations:
         """The warm start, the exported checkpoint and the last one."""
         shown = {one.update: one for one in (self.all[0], self.best, self.all[-1])}.values()
         results = {update_name(one.update): one.problems for one in shown}
-        table = metric_table(
-            Heading.of(self.dev, self._similarity.name), results, [one.train_return for one in shown]
-        )
+        table = metric_table(self._scorer.heading(self.dev), results, [one.train_return for one in shown])
         table.notes.insert(0, f"Exported as the best on dev: {update_name(self.best.update)}.\n")
         return table
 
     def _scored(self, update: int, proofs: list[str], train_return: float) -> Evaluation:
-        return Evaluation(update, proofs, train_return, score_proofs(proofs, self.dev, self._similarity))
+        return Evaluation(update, proofs, train_return, score_proofs(proofs, self.dev, self._scorer))

@@ -113,10 +113,16 @@ class RunMonitor(Monitor):
         self._algorithm, self._history, self._advance = algorithm, history, advance
         self._probe = Random(0).sample(run.train, min(run.config.evaluation.probe, len(run.train)))
         self._episodes = Log(run.folder / "episodes.jsonl", "ppo", algorithm.version)
-        self._saved_at = time.monotonic()
+        self._saved_at, self._audited = time.monotonic(), dict[str, float]()
+        self._audit = None
+        if run.config.data.name == "logic":
+            from treeward.training.audit import Audit  # It loads the solver, which other data can spare.
+
+            self._audit = Audit(run.folder, algorithm.version)
 
     def record(self, update: Update) -> None:
-        self._history.add(update.number, update.metrics)
+        self._audited = self._audit(update.number, update.episodes) if self._audit else {}
+        self._history.add(update.number, update.metrics | self._audited)
         sample = Random(update.number - 1).sample(update.episodes, min(SAVED_EPISODES, len(update.episodes)))
         self._episodes.add(update.number, map(_described, sample))
 
@@ -131,7 +137,8 @@ class RunMonitor(Monitor):
             proofs = proofs_of(evaluations.dev, algorithm.solve(evaluations.dev.problems))
             evaluations.add(version, proofs, algorithm.mean_return(self._probe), algorithm.export)
         last = evaluations.all[-1]
-        figures = f"train return {last.train_return:.3f}, dev Steps F1 {100 * last.steps_f1:.1f}"
+        figures = f"train return {last.train_return:.3f}, dev {last.mean.headline} {last.score:.1f}"
+        figures += "".join(f", {name} {share:.0%}" for name, share in self._audited.items())
         self._advance(version, config.ppo.updates, figures)
 
     def warn(self, message: str) -> None:

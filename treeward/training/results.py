@@ -5,31 +5,30 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from configs.schema import Config
-from entailment import official
 from entailment.dataset import Split
-from entailment.metrics import Metrics, metrics_json
+from entailment.metrics import Result, metrics_json
+from entailment.official import Prediction
 from entailment.predictions import write_predictions
-from entailment.similarity import Similarity
 from entailment.textfile import write_whole
 from entailment.tree import Tree
 from reward_servers.roles import Role
 from reward_servers.serving.client import RewardClient
 from reward_servers.serving.endpoints import Endpoints
 from treeward.console import note
-from treeward.reports.cases import cases_of
-from treeward.reports.metric_tables import Heading, metric_table
+from treeward.reports.metric_tables import metric_table
 from treeward.reports.page import write_report
 from treeward.reports.table import Table, markdown
 from treeward.runs.folder import Run
 from treeward.runs.outcome import finish, with_checkpoint
+from treeward.runs.scoring import Scorer
 
 
 def proofs_of(split: Split, trees: Sequence[Tree]) -> list[str]:
     return [problem.proof(tree) for problem, tree in zip(split.problems, trees, strict=True)]
 
 
-def score_proofs(proofs: Sequence[str], split: Split, similarity: Similarity) -> list[Metrics]:
-    return official.score([official.Prediction(proof) for proof in proofs], split, similarity)
+def score_proofs(proofs: Sequence[str], split: Split, scorer: Scorer) -> Sequence[Result]:
+    return scorer(list(map(Prediction, proofs)), split)
 
 
 def solve_with(model: Path, split: Split, config: Config) -> list[str]:
@@ -47,17 +46,17 @@ def solve_with(model: Path, split: Split, config: Config) -> list[str]:
 
 
 def publish(
-    run: Run, split: Split, similarity: Similarity, proofs: Sequence[str], checkpoint: str, dev: Table | None
+    run: Run, split: Split, scorer: Scorer, proofs: Sequence[str], checkpoint: str, dev: Table | None
 ) -> None:
     """`proofs` are those of the exported `checkpoint`. `dev` compares it with the run's other checkpoints."""
-    folder, problems = run.folder, score_proofs(proofs, split, similarity)
+    folder, problems = run.folder, score_proofs(proofs, split, scorer)
     write_predictions(folder / "predictions.tsv", proofs)
     write_whole(folder / "metrics.json", metrics_json(problems))
     tables = [dev] if dev else []
     if not dev or split.name != "dev":
         name = with_checkpoint("exported model", checkpoint)
-        tables.append(metric_table(Heading.of(split, similarity.name), {name: problems}))
-    cases = cases_of(split, list(map(official.Prediction, proofs)), problems)
+        tables.append(metric_table(scorer.heading(split), {name: problems}))
+    cases = scorer.cases(list(map(Prediction, proofs)), split, problems)
     write_report(folder, tables, cases, run.job.config.scoring.traces)
     finish(run, split, checkpoint)
     print(f"\n{markdown(tables)}\n", flush=True)

@@ -44,6 +44,12 @@ def warm_start(
         return
     # T5 and the overlap scorer are first trained jointly, and then the scorer alone.
     settings, joint = config.policy, run / "checkpoints" / "joint"
+    with_trees = [problem for problem in train if problem.has_tree]
+    if len(with_trees) < len(train):
+        note(f"{len(with_trees)} of {len(train)} training problems have a gold tree for the warm start.")
+    if not with_trees:
+        settings = replace(settings, scorer_epochs=0)
+        config = replace(config, warm_start=replace(config.warm_start, epochs=0))
     if not joint.exists():
         _fit_jointly(config, train, later, run, joint)
     if not (settings.scorer_epochs and read_manifest(joint, "policy")["overlap"]):
@@ -57,7 +63,7 @@ def warm_start(
         save_policy(policy, model)
 
     torch.manual_seed(config.seed)
-    objective = ScorerFit(policy, train, settings.thinning)
+    objective = ScorerFit(policy, with_trees, settings.thinning)
     training = replace(config.warm_start, epochs=settings.scorer_epochs)
     supervise("overlap_scorer", objective, training, config.seed, run, finish)
     shutil.rmtree(joint)

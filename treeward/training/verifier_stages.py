@@ -45,8 +45,14 @@ type Solve = Callable[[Sequence[State]], list[Tree]]
 
 
 def fit_verifier(
-    config: Config, train: Sequence[Problem], written: Sequence[Inference], run: Path, model: Path
+    config: Config,
+    train: Sequence[Problem],
+    written: Sequence[Inference],
+    wrong: Sequence[Inference],
+    run: Path,
+    model: Path,
 ) -> None:
+    """`written` are further valid steps, and `wrong` invalid ones."""
     if model.exists():
         note(f"The verifier in {model} has already finished.")
         return
@@ -64,7 +70,7 @@ def fit_verifier(
         if problem.id in kept
         for example in labelled_steps(problem, tree)
     ]
-    sources = Sources(problems, steps, attempts)
+    sources = Sources(problems, steps, [*attempts, *(Example(step, 0.0) for step in wrong)])
 
     for number in range(settings.rounds + 1):
         if not (result := run / "checkpoints" / f"round-{number}").exists():

@@ -75,7 +75,7 @@ def may_follow(argument: Argument) -> bool:
     return any(consistent([*version, *granted]) is not True for version in versions)
 
 
-def _paraphrases(stated: Sequence[Formula]) -> list[Callable[[str], str]]:
+def _paraphrases(stated: Sequence[Formula]) -> Sequence[Callable[[str], str]]:
     """Each renames a relation of real words, which only one sentence uses, to one of another sentence."""
     used = [{name for name, terms in applications(each) if len(terms) == 2} for each in stated]
     uses = Counter(

@@ -131,6 +131,21 @@ def test_numbers_on_their_own_are_compared_by_code(premises, conclusion, expecte
     assert outcome(premises, conclusion) is expected
 
 
+@pytest.mark.parametrize(
+    ("premises", "conclusion", "expected"),
+    [
+        (["ann adores oslo", "whoever loves oslo skis"], "ann skis", Outcome.OPEN),
+        (["ann adores rome", "whoever loves oslo skis"], "ann skis", Outcome.FALLACY),
+        (["ann is the mayor of lyon", "lyon is in france"], "ann is the mayor of france", Outcome.FALLACY),
+        (["it is not true that any wren is red", "pip is a wren"], "pip is not red", Outcome.OPEN),
+        (["pip fails to be red", "every wren is bound to be red"], "pip is not a wren", Outcome.OPEN),
+        (["pip is in fact a wren", "every wren sings"], "pip sings", Outcome.PROVED),
+    ],
+)
+def test_a_step_that_may_hold_by_a_paraphrase_is_no_fallacy(premises, conclusion, expected):
+    assert decide(premises, conclusion).outcome is expected
+
+
 def test_a_clause_of_two_words_may_end_a_rule():
     assert outcome("If the disk is full, writes fail. | The disk is full.", "Writes fail.") is Outcome.PROVED
 

@@ -1,0 +1,3 @@
+_target_: actors.rewards.valid.Valid
+fee: 0.2
+gold: 0.0
