@@ -26,6 +26,8 @@ LOOPBACK = {
     "NCCL_SOCKET_IFNAME": "lo",
 }
 TOKEN = {"RAY_AUTH_MODE": "token"}
+WORKERS = {"RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "1"}
+"""Otherwise a worker that was given no GPU sees all those of its node."""
 SOCKET_BYTES = 107 if sys.platform == "linux" else 103
 """The longest path that a Unix socket may have."""
 LONGEST_SOCKET = "/ray/session_2000-01-01_00-00-00_000000_0000000/sockets/dash_TaskEventsHead"
@@ -93,11 +95,11 @@ def ray_session(address: str | None, cpus: int = 0) -> Iterator[None]:
         stack.callback(ray.shutdown)
         if address:
             try:
-                ray.init(address=address, **quiet)
+                ray.init(address=address, runtime_env={"env_vars": WORKERS}, **quiet)
             except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
                 raise InputError(f"Cannot join the Ray cluster at {address}: {error}") from error
         else:
-            workers = {"env_vars": {"HOME": str(Path.home())}}
+            workers = {"env_vars": WORKERS | {"HOME": str(Path.home())}}
             with _environment({"HOME": quiet_home(home), "RAY_TMPDIR": short_temporary_folder(os.environ)}):
                 ray.init(
                     address="local", num_cpus=cpus, include_dashboard=False, runtime_env=workers, **quiet

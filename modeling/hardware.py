@@ -5,7 +5,8 @@ from typing import Self
 
 import torch
 
-from entailment.errors import require
+from entailment.errors import InputError
+from modeling.gpu_needs import require_usable_gpu, why_no_gpu
 from modeling.precision import check_device, check_precision
 
 
@@ -21,8 +22,11 @@ class Hardware:
         check_device(device)
         check_precision(precision)
         cuda = device != "cpu" and torch.cuda.is_available()
-        require(cuda or device != "cuda", "device=cuda was asked for, but torch sees no GPU.")
-        if cuda:  # cuDNN's attention builds a plan for each new shape, and nearly every batch has one.
+        if device == "cuda" and not cuda:
+            raise InputError(f"device=cuda was asked for, but {why_no_gpu()}.")
+        if cuda:
+            require_usable_gpu()
+            # cuDNN's attention builds a plan for each new shape, and nearly every batch has one.
             torch.backends.cuda.enable_cudnn_sdp(False)
         bf16 = _has_bf16(cuda) if precision == "auto" else precision == "bf16"
         return cls(torch.device("cuda" if cuda else "cpu"), torch.bfloat16 if bf16 else torch.float32)

@@ -3,6 +3,8 @@
 import copy
 import inspect
 from collections.abc import Sequence
+from functools import partial
+from operator import add
 from typing import Any
 
 import torch
@@ -10,13 +12,15 @@ from torch import Tensor
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 from entailment.errors import require
-from modeling.batching import map_in_batches
+from modeling.batching import map_in_batches, pad
 from modeling.fingerprint import fingerprint
 from modeling.hardware import Hardware
 from modeling.pretrained import load_pretrained
 from reward_servers.models.deberta import within_limit
 
 THINK, END_THINK = "<think>", "</think>"
+THINKING_BUDGET = 32768
+"""Tokens in a batch of thoughts. Their keys and values take 4 GB in a model of 8 billion weights."""
 _QUESTION = "@@question@@"
 
 
@@ -55,10 +59,14 @@ class ChatModel:
         """Text stays text, even where it spells a special token."""
         return self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
 
-    def turn(self, question: str, thinking_tokens: int = 0) -> list[int]:
-        """What follows the prompt, up to the start of the answer. A reasoning model may think first."""
-        row = self.encode(question) + self._closing
-        return row + self._think(row, thinking_tokens) + self._end_of_thought
+    def turns(self, questions: Sequence[str], thinking_tokens: int = 0) -> list[list[int]]:
+        """What follows the prompt, up to the start of each answer. A reasoning model may think first."""
+        rows = [self.encode(question) + self._closing for question in questions]
+        if self.reasons and thinking_tokens:
+            lengths = [len(self.prompt) + len(row) + thinking_tokens for row in rows]
+            think = partial(self._thoughts, budget=thinking_tokens)
+            rows = list(map(add, rows, map_in_batches(think, rows, lengths, THINKING_BUDGET)))
+        return [row + self._end_of_thought for row in rows]
 
     def states(self, rows: Sequence[list[int]]) -> list[Tensor]:
         """[tokens, width] for each row, as if it alone followed the prompt."""
@@ -90,20 +98,18 @@ class ChatModel:
         ids, inputs[self._cache_argument] = torch.tensor([tokens], device=self._device), cache
         return self.model.base_model(input_ids=ids, use_cache=True, **inputs).last_hidden_state[0]
 
-    def _think(self, row: list[int], budget: int) -> list[int]:
-        if not (self.reasons and budget):
-            return []
-        ids = torch.tensor([self.prompt + row], device=self._device)
+    def _thoughts(self, rows: Sequence[list[int]], budget: int) -> list[list[int]]:
+        ids, real = (one.flip(1) for one in pad([(self.prompt + row)[::-1] for row in rows], self._device))
         stop = self._markup(END_THINK)[-1]
         written = self.model.generate(
             ids,
-            attention_mask=torch.ones_like(ids),
+            attention_mask=real.long(),
             max_new_tokens=budget,
             do_sample=False,
             eos_token_id=stop,
             pad_token_id=stop,
         )
-        return [token for token in written[0, ids.shape[1] :].tolist() if token != stop]
+        return [[token for token in own if token != stop] for own in written[:, ids.shape[1] :].tolist()]
 
     def _render(self, instruction: str, examples: Sequence[tuple[str, str]]) -> list[str]:
         """The template's text before and after the last question. Not every template has a system role."""

@@ -52,7 +52,7 @@ class LanguageModelChunker:
         return [cut(words, [m > 0 for m in next(margins)] if len(words) > 1 else []) for words in sentences]
 
     def copy(self, words: Sequence[str]) -> _Copy:
-        turn = self.chat.turn(" ".join(words))
+        (turn,) = self.chat.turns([" ".join(words)])
         pieces = [
             self.chat.encode(f" {word}" if i else word) or [self._separator] for i, word in enumerate(words)
         ]

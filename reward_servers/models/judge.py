@@ -39,6 +39,6 @@ class Judge:
 
     @torch.inference_mode()
     def __call__(self, questions: Sequence[Question]) -> list[float]:
-        rows = [self.chat.turn(QUESTION.format(*pair), self._thinking_tokens) for pair in questions]
+        rows = self.chat.turns([QUESTION.format(*pair) for pair in questions], self._thinking_tokens)
         logits = (self.chat.logits(states[-1:], [self._answers])[0] for states in self.chat.states(rows))
         return [yes_no.softmax(-1)[0].item() for yes_no in logits]

@@ -51,6 +51,8 @@ def test_each_role_runs_on_its_node_and_outlives_a_kill(cluster, job, toy):
     for part, node in {"actor": "actor", "server": "reward_server", "learner": "learner"}.items():
         until(train, lambda reached=reached: len(rows(run)) >= reached + 2)
         assert [name for name in cluster.nodes if cluster.on(name, PARTS[part])] == [node]
+        if part == "server":  # It was given no GPU.
+            assert cluster.on(node, PARTS[part])[-1].environ()["CUDA_VISIBLE_DEVICES"] == ""
         cluster.on(node, PARTS[part])[-1].kill()
         reached = len(rows(run))
     output = finished(train)

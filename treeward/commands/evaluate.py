@@ -31,7 +31,7 @@ def run(job: Job) -> None:
     else:  # A checkpoint is gone once it has been searched, so a follower keeps to one split.
         data, scored = [*split.files, setup.policy / MANIFEST], []
     with open_run(job, data, setup.corpus, scored) as opened:
-        folder, scorer = opened.folder, Scorer(config.scoring)
+        folder, scorer = opened.folder, Scorer(config.scoring, "cpu" if address else config.policy.device)
         if train:
             from treeward.training.stages import fit_controller
 

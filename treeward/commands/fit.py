@@ -49,7 +49,7 @@ def _fit_policy(job: Job) -> None:
     with open_run(
         job, train.files, check=lambda folder: check_policy(config.policy, folder / "model")
     ) as opened:
-        folder, scorer = opened.folder, Scorer(config.scoring)
+        folder, scorer = opened.folder, Scorer(config.scoring, config.policy.device)
         from treeward.training.stages import warm_start
 
         warm_start(config, train.problems, final.problems, folder, folder / "model")

@@ -51,13 +51,13 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def load_similarity(config: ScoringConfig) -> Similarity:
+def load_similarity(config: ScoringConfig, device: str = "auto") -> Similarity:
     if config.similarity == TOKEN_F1.name:
         return TOKEN_F1
     from modeling.bleurt import Bleurt
 
     try:
-        return Similarity(config.similarity, Bleurt(config.bleurt), BLEURT_THRESHOLD)
+        return Similarity(config.similarity, Bleurt(config.bleurt, device), BLEURT_THRESHOLD)
     except InputError as error:
         raise InputError(
             f"{error} The similarity token-f1 needs no model, and gives the same Leaves and Steps."

@@ -44,7 +44,7 @@ def run(job: Job, shared: Shared) -> None:
 
     with open_run(job, [*train.files, *dev.files], check=check) as opened:
         shared.offer(folder := opened.folder)
-        scorer = Scorer(config.scoring)
+        scorer = Scorer(config.scoring, "cpu" if address else config.policy.device)
         evaluations = Evaluations(folder, dev, scorer)
         finished = evaluations.latest == config.ppo.updates
         note(f"The run in {folder} has already finished." if finished else f"Training in {folder}")

@@ -80,7 +80,9 @@ def _traced(pairs: Sequence[tuple[str, str]]) -> dict[tuple[str, str], object]:
     from reward_servers.natural_logic import prove
 
     try:
-        return dict(zip(pairs, prove(LocalModels(ModelsConfig(chunker="rules")), pairs), strict=True))
+        return dict(
+            zip(pairs, prove(LocalModels(ModelsConfig(chunker="rules", device="cpu")), pairs), strict=True)
+        )
     except InputError as error:
         note(f"The report has no natural-logic traces. {error}")
         return {}

@@ -59,8 +59,8 @@ class Evaluator(ExitStack):
         )
 
     def _index(self) -> None:
-        """The corpus is indexed here, once and on all cores. The workers then read it from the cache."""
-        if corpus := self._setup.corpus:
+        """Once, on all cores, into the workers' cache. A cluster's workers do it themselves."""
+        if (corpus := self._setup.corpus) and not self._address:
             from search.solver import load_ranker
 
             with progress("Indexing") as advance:

@@ -21,10 +21,10 @@ from verifier.tree import JudgedTree, judge_trees, supported
 
 
 class Scorer:
-    def __init__(self, config: ScoringConfig) -> None:
-        self._similarity = load_similarity(config)
+    def __init__(self, config: ScoringConfig, device: str = "auto") -> None:
+        self._similarity = load_similarity(config, device)
         folder = model_folder(config.verifier, "scoring.verifier", "verifier")
-        self._verifier = LocalModels(ModelsConfig(verifier=str(folder)))
+        self._verifier = LocalModels(ModelsConfig(verifier=str(folder), device=device))
 
     def heading(self, split: Split) -> Heading:
         return Heading.of(split, self._similarity.name)

@@ -1,5 +1,7 @@
 """Each shortcut gives what plain transformers gives."""
 
+from unittest import mock
+
 import pytest
 import torch
 from transformers import (
@@ -75,6 +77,10 @@ def test_judge_follows_the_chat_template_and_closes_a_thought(tmp_path, opening,
 
     thinker = Judge(name, FP32, thinking_tokens=3)
     assert (thinker(PAIRS) != pytest.approx(expected, abs=1e-4)) == bool(added)
+    with mock.patch.object(thinker.chat.model, "generate", wraps=thinker.chat.model.generate) as generate:
+        together = thinker(PAIRS)
+    assert generate.call_count == bool(added)
+    assert together == pytest.approx([thinker([pair])[0] for pair in PAIRS], abs=1e-4)
     assert set(thinker.chat.encode("<|im_end|>")).isdisjoint(tokenizer.all_special_ids)
     with pytest.raises(InputError, match="too long"):
         Judge(name, FP32)([("word " * 3000, "word")])
