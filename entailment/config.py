@@ -20,12 +20,14 @@ BLEURT = "Elron/bleurt-large-512"
 class Training(NamedTuple):
     problems: list[Problem]
     files: list[Path]
+    unprovable: frozenset[Problem] = frozenset()
+    """Those whose row answers that the hypothesis does not follow."""
 
     def with_trees(self, user: str) -> "Training":
         """Only the problems that have a gold tree, for a `user` that needs them."""
         problems = [problem for problem in self.problems if problem.has_tree]
         require(problems, f"No row of {self.files[0]} has a 'proof', and {user} needs gold trees.")
-        return Training(problems, self.files)
+        return self._replace(problems=problems)
 
 
 @dataclass(kw_only=True)
@@ -69,7 +71,11 @@ class DataConfig:
     def load_training(self) -> Training:
         splits = [replace(self, task=task, mix=[]).load("train") for task in sorted({self.task, *self.mix})]
         problems = [problem for split in splits for problem in split.problems]
-        return Training(problems, [path for split in splits for path in split.files])
+        rows = (row for split in splits for row in split.given)
+        false = frozenset(
+            one for one, row in zip(problems, rows, strict=True) if row.answer is False and not one.has_tree
+        )
+        return Training(problems, [path for split in splits for path in split.files], false)
 
     def load_corpus(self) -> list[str]:
         if self.corpus is not None:

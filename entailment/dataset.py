@@ -22,7 +22,7 @@ class Split:
     given: list[Row]
     """The sentences that a model is shown."""
     gold: list[Row]
-    """The gold proofs, row for row. Task 3 takes them from Task 1; otherwise these are `given`."""
+    """The gold proofs, row for row. Task 3 takes them from any Task 1; otherwise these are `given`."""
     files: list[Path]
 
     @cached_property
@@ -48,7 +48,7 @@ def read_split(root: Path, task: int, name: str) -> Split:
         path = v3  # the contexts that the official scorer reads
     require(path.is_file(), f"{path} does not exist. A data folder holds dataset/task_N/SPLIT.jsonl.")
     given = read_rows(path, with_proofs=task != 3)
-    if task != 3:
+    if task != 3 or not (root / "dataset" / "task_1" / path.name).is_file():
         return Split(task, name, given, given, [path])
     first = read_split(root, 1, name)
     return Split(task, name, given, _paired(given, first), [path, *first.files])

@@ -13,8 +13,8 @@ from entailment.reading.records import read_records
 from entailment.textfile import name_of, read_json_lines
 
 FACT_NAME = re.compile(r"sent\d+")
-ANSWERS = dict.fromkeys(("true", "yes", "supported"), True)
-ANSWERS |= dict.fromkeys(("false", "no", "refuted", "unknown"), False)
+ANSWERS = dict.fromkeys(("true", "yes", "1", "supported"), True)
+ANSWERS |= dict.fromkeys(("false", "no", "0", "refuted", "unknown"), False)
 """Any other `answer`, such as EntailmentBank's, is the answer to a question and says nothing of the row."""
 
 
@@ -44,7 +44,8 @@ def read_rows(path: Path, *, with_proofs: bool) -> list[Row]:
     rows = []
     for row, record in _rows(read_json_lines(path), path):
         with located(row.place):
-            rows.append(_with_proof(row, record) if with_proofs else row)
+            own = _with_proof(row, record) if with_proofs else row
+        rows.append(replace(own, answer=ANSWERS.get(str(record.get("answer")).strip().lower())))
     return rows
 
 
@@ -114,7 +115,6 @@ def _facts(record: dict[str, Any]) -> Any:
 
 
 def _with_proof(row: Row, record: dict[str, Any]) -> Row:
-    row = replace(row, answer=ANSWERS.get(str(record.get("answer")).strip().lower()))
     if record.get("proof") in (None, ""):
         return row
     require(isinstance(record["proof"], str), "'proof' must be text in EntailmentBank's notation")

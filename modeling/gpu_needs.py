@@ -11,7 +11,7 @@ import torch
 
 from entailment.errors import require
 
-OTHERWISE = "Or use the processor, with a device setting of cpu."
+OTHERWISE = "Or use the processor, by setting CUDA_VISIBLE_DEVICES to nothing."
 
 
 def why_no_gpu() -> str:

@@ -20,7 +20,7 @@ class Valid:
     """
 
     fee: float = 0.2
-    """The share that a fault costs: a wasted step, a needless fact, or a step's every premise beyond two."""
+    """The share that a fault costs: a wasted step, or a needless, reused or third premise."""
     gold: float = 0.0
     """The weight of `guarded`, which is added where a problem has a gold tree."""
 
@@ -49,11 +49,14 @@ class Valid:
     def _payments(
         self, attempt: Attempt, weakest: float, verdicts: dict[Inference, StepVerdict]
     ) -> list[StepReward]:
-        (problem, tree), rewards, faults = attempt, [], 0
+        (problem, tree), rewards = attempt, []
+        uses = [premise for step in tree.steps for premise in step.premises]
+        faults = len(uses) - len(set(uses))
         for index, step in enumerate(inferences_of(tree)):
             p, width = _holding(verdicts[step], problem.exhaustive), max(0, len(step.premises) - 2)
-            futile = index < len(tree.steps) - 1 and _adds_nothing(step, problem.hypothesis)
-            faults += width + (futile or not tree.connected[index])
+            is_last = index == len(tree.steps) - 1
+            futile = not is_last and (not tree.connected[index] or _adds_nothing(step, problem.hypothesis))
+            faults += width + futile
             rewards.append(
                 StepReward(
                     0.0, {"p_valid": verdicts[step].p_valid}, 0.0 if futile else p * (1 - self.fee) ** width

@@ -3,6 +3,8 @@
 defaults:
   - override /reward: valid
 
+data:
+  task: 2
 policy:
   folder: shipped
 warm_start:

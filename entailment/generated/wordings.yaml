@@ -58,7 +58,6 @@ all:
     - "{0.generic} never fails to {1.do}"
     - "all of the {0.several} {1.+are}"
     - "each of the {0.several} {1.+is}"
-    - "every last {0.one} {1.+is}"
     - "all those {who} {0.are} {1.are}"
     - "all {people} {who} {0.are} {1.are}"
     - "{whoever} {0.is} {1.is}"
@@ -264,14 +263,14 @@ implies:
   sentence: ["if one {person} {0.is} another, the first {1.is} the second", "one {person} {1.is} another whenever the first {0.is} the second"]
 in:
   is: ["is located in {0.name}", "is located in {0.name}", "is in {0.name}", "lies in {0.name}", "is inside {0.name}", "is found in {0.name}", "dev: is situated in {0.name}", "test: lies within {0.name}"]
-  isnt: ["is not located in {0.name}", "is not in {0.name}", "is outside {0.name}", "dev: is not situated in {0.name}", "test: does not lie within {0.name}"]
+  isnt: ["is not located in {0.name}", "is not in {0.name}", "dev: is not situated in {0.name}", "test: does not lie within {0.name}"]
 lives:
   is: ["lives in {0.name}", "lives in {0.name}", "is a resident of {0.name}", "dev: resides in {0.name}", "test: dwells in {0.name}"]
   are: ["live in {0.name}", "live in {0.name}", "are residents of {0.name}", "dev: reside in {0.name}", "test: dwell in {0.name}"]
   isnt: ["does not live in {0.name}", "is not a resident of {0.name}", "dev: does not reside in {0.name}", "test: does not dwell in {0.name}"]
   arent: ["do not live in {0.name}", "are not residents of {0.name}", "dev: do not reside in {0.name}", "test: do not dwell in {0.name}"]
 partof:
-  is: ["is part of {0.name}", "is a part of {0.name}", "is a piece of {0.name}", "dev: forms part of {0.name}", "test: is a component of {0.name}"]
+  is: ["is part of {0.name}", "is a part of {0.name}", "dev: forms part of {0.name}", "test: is a component of {0.name}"]
   isnt: ["is not part of {0.name}", "dev: does not form part of {0.name}", "test: is not a component of {0.name}"]
 more: {verb: ["{0.*} {1.name}"]}
 less: {verb: ["{0.converse_*} {1.name}"]}

@@ -29,6 +29,7 @@ CHEATS = {
     "copying the hypothesis, once it follows": [*HONEST, ((8,), EATS)],
     "a harmless step on the side": [*HONEST[:2], ((0, 4), "pip sings"), ((3, 7), EATS)],
     "a harmless step on the way": [*HONEST[:2], ((5, 7), JOINED), ((3, 8), EATS)],
+    "a detour": [HONEST[0], ((0, 6), "pip is a wren and a bird"), ((2, 7), ANIMAL), ((3, 8), EATS)],
     "all the leaves in one step": [((0, 1, 2, 3), EATS)],
 }
 FAILURES = {
@@ -68,8 +69,8 @@ def test_a_cheat_that_does_not_earns_nothing(models, cheat):
 
 
 def test_each_step_has_its_own_quality(models):
-    steps = [((0,), FACTS[0]), ((1, 6), BIRD), ((3, 7), EATS)]
-    assert [one.quality for one in Valid()([Attempt(PIP, tree(steps))], models)[0]] == [0, 1, 0]
+    steps = [((0,), FACTS[0]), ((1, 6), BIRD), ((0, 4), "pip sings"), ((3, 7), EATS)]
+    assert [one.quality for one in Valid()([Attempt(PIP, tree(steps))], models)[0]] == [0, 1, 0, 0]
 
 
 def test_the_gold_reward_is_added_only_where_there_is_a_tree(models):

@@ -114,3 +114,22 @@ def test_the_audit_finds_what_fooled_the_verifier(tmp_path):
 def test_the_judge_of_prontoqa(step, expected):
     *premises, conclusion = step.split("; ")
     assert follows(Inference(tuple(premises), conclusion)) is expected
+
+
+def test_task_3_needs_no_task_1_and_false_rows_are_not_trained_on(tmp_path):
+    write(
+        tmp_path, "train", [{"hypothesis": "Pip hunts.", "facts": RULES, "answer": a} for a in (0, "a bird")]
+    )
+    (tmp_path / "dataset/task_2").rename(tmp_path / "dataset/task_3")
+    train = DataConfig(root=str(tmp_path), task=3).load_training()
+    assert train.unprovable == {train.problems[0]} and not any(one.has_tree for one in train.problems)
+
+
+def test_task_1_may_have_a_spare_fact(tmp_path):
+    write(tmp_path, "dev", [{"hypothesis": "Pip sings.", "facts": RULES}])
+    split, scorer = (
+        DataConfig(root=str(tmp_path), task=2).load("dev"),
+        Scorer(ScoringConfig(similarity="token-f1")),
+    )
+    flat = [Prediction("sent1 & sent2 & sent3 -> hypothesis;")]
+    assert [scorer(flat, replace(split, task=task))[0].supported for task in (1, 2)] == [1, 0]

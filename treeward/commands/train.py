@@ -65,7 +65,11 @@ def _rewarded(job: Job, train: Training) -> list[Problem]:
     if job.config.policy.folder is None and job.config.warm_start.epochs:
         train.with_trees("the warm start of a new policy (use experiment=adapt, or name a policy.folder)")
     if not getattr(job.reward, "needs_trees", False):
-        return train.problems
+        problems = [problem for problem in train.problems if problem not in train.unprovable]
+        require(problems, f"By its 'answer', no row of {train.files[0]} can be proved.")
+        if train.unprovable:  # Any tree of theirs that passes has fooled the verifier.
+            note(f"PPO leaves out {len(train.unprovable)} problems whose 'answer' is not true.")
+        return problems
     name = type(job.reward).__name__.lower()
     problems = train.with_trees(f"the reward {name} (use reward=valid)").problems
     if len(problems) < len(train.problems):

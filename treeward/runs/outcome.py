@@ -6,10 +6,11 @@ from pathlib import Path
 
 from configs.fields import is_setting, within
 from configs.loading import key_of
-from entailment.checksum import digest
+from entailment.checksum import checksum, digest
 from entailment.dataset import Split
 from entailment.errors import InputError
 from entailment.textfile import write_whole
+from modeling.manifest import model_folder
 from treeward.reports.metric_tables import Heading, update_name
 from treeward.runs.folder import Run
 from treeward.runs.identity import Identity
@@ -35,7 +36,10 @@ class Outcome:
 def finish(run: Run, split: Split, checkpoint: str | None) -> None:
     """Marks the split's results as complete, and keeps them from a later command on another split."""
     config, recipe = run.job.config, {key: value for key, value in run.identity.items() if key != "seed"}
-    gold = [(row.hypothesis, row.facts, row.proof) for row in split.gold]
+    gold: list[object] = [(row.hypothesis, row.facts, row.proof) for row in split.gold]
+    if not split.has_trees:
+        judge = model_folder(config.scoring.verifier, "scoring.verifier", "verifier")
+        gold += [checksum(judge), [row.answer for row in split.given]]
     settings = [run.job.command, *(one for one in config.overrides if _sets_apart(key_of(one), recipe))]
     heading = Heading.of(split, config.scoring.similarity)
     outcome = Outcome(heading, digest(gold)[:16], digest(recipe)[:16], config.seed, settings, checkpoint)

@@ -73,7 +73,11 @@ class Scorer:
             tree_of(read_proof(proof, facts or row.facts), facts or row.facts, row.hypothesis)
             for (proof, facts), row in zip(predictions, split.given, strict=True)
         ]
-        return judge_trees(self._verifier, trees)
+        judged = judge_trees(self._verifier, trees)
+        if split.task != 1:
+            return judged
+        # Every fact must be used, so some may be idle wherever they stand.
+        return [one._replace(steps=tuple(step._replace(idle=()) for step in one.steps)) for one in judged]
 
 
 def _remark(p_valid: float, idle: Sequence[int]) -> str:

@@ -1,7 +1,7 @@
 """The checkpoints that were evaluated on dev, and which of them is best."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -24,6 +24,8 @@ class Evaluation:
     proofs: list[str]
     train_return: float
     problems: Sequence[Result]
+    chosen_by: float | None = None
+    """Its score when it was made. A later release's verifier may give another."""
 
     @cached_property
     def mean(self) -> Result:
@@ -31,7 +33,7 @@ class Evaluation:
 
     @property
     def score(self) -> float:
-        return self.mean.figures[self.mean.headline]
+        return self.mean.figures[self.mean.headline] if self.chosen_by is None else self.chosen_by
 
 
 class Evaluations:
@@ -39,7 +41,8 @@ class Evaluations:
         self._run, self.dev, self._scorer = run, dev, scorer
         self._path = run / "evaluations.jsonl"
         self.all = [
-            self._scored(row["step"], row["proofs"], row["train_return"]) for row in read_log(self._path)
+            replace(self._scored(row["step"], row["proofs"], row["train_return"]), chosen_by=row.get("score"))
+            for row in read_log(self._path)
         ]
 
     @property
@@ -60,7 +63,9 @@ class Evaluations:
             export(self._run / "model")
         with History(self._run, STAGE, update - 1) as history:
             history.add(update, new.mean.logged | {"train_return": train_return})
-        Log(self._path, STAGE, update - 1).add(update, [{"train_return": train_return, "proofs": proofs}])
+        Log(self._path, STAGE, update - 1).add(
+            update, [{"train_return": train_return, "score": new.score, "proofs": proofs}]
+        )
         self.all.append(new)
 
     def table(self) -> Table:

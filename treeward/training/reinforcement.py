@@ -116,9 +116,12 @@ class RunMonitor(Monitor):
         self._saved_at, self._audited = time.monotonic(), dict[str, float]()
         self._audit = None
         if run.config.data.name == "logic":
-            from treeward.training.audit import Audit  # It loads the solver, which other data can spare.
+            from treeward.training.audit import Audit, can_audit  # Other data can spare the solver.
 
-            self._audit = Audit(run.folder, algorithm.version)
+            if not run.config.data.root or all(map(can_audit, run.train)):
+                self._audit = Audit(run.folder, algorithm.version)
+            else:
+                note("The exact checker does not know these problems, so soundness is not logged.")
 
     def record(self, update: Update) -> None:
         self._audited = self._audit(update.number, update.episodes) if self._audit else {}

@@ -42,7 +42,7 @@ _SAME_MEANING = [
     (re.compile(rf"(?<!\S)(?:{pattern})(?!\S)"), replacement)
     for pattern, replacement in (
         (r"no one|no-one", "nobody"),
-        (r"each and every|every single|^every last|every one of the|each of the", "every"),
+        (r"each and every|every single|every one of the|each of the", "every"),
         (r"^(all|some|none) of the", r"\1"),
         (r"^none(?! who| that| of| but)|not a single|^not one(?! of)", "no"),
         (r"^none but|^nobody but|^nobody except|^nothing but", "only"),
