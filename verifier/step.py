@@ -7,7 +7,7 @@ from entailment.inference import Inference
 from reward_servers.roles import Models, Role
 
 THRESHOLD = 0.5
-SEARCH_THRESHOLD = 0.94
+SEARCH_THRESHOLD = 0.92
 """For a step that a search has found. It tries many, and so comes upon those that pass by chance."""
 
 
