@@ -28,4 +28,6 @@ $(INSTALLED): pyproject.toml constraints.txt
 		"$$python" -m venv --clear .venv; }
 	@echo "Installing into .venv. The first time takes a few minutes."
 	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
+	@# pip would compile on one core, and the libraries' own tests too. A few files are templates, and fail.
+	@$(BIN)/python -m compileall -qq -j0 -x '/(tests?|testing|examples)/' .venv/lib 2>/dev/null || true
 	@touch $@
