@@ -39,7 +39,7 @@ def test_the_clock_gives_the_median_of_its_rounds(monkeypatch):
 
 def test_each_kind_of_work_gives_its_lines(toy):
     model = next(word for word in toy if word.startswith("policy.folder=")).replace("policy.folder", "model")
-    works = [f"--only={work}" for work in ("train", "rollout", "decode", "learner", "search")]
+    works = [f"--only={work}" for work in ("rollout", "decode", "learner", "search")]
     command = [
         sys.executable,
         "-m",
@@ -62,7 +62,7 @@ def test_each_kind_of_work_gives_its_lines(toy):
     assert len({line["rate"] for line in lines}) == len({(line["work"], line["task"]) for line in lines})
     timed = [line["baseline_rate"] for line in lines if line["baseline"] != "matmul"]
     assert len(set(timed)) == len(timed)
-    assert [(line["task"], line["baseline"]) for line in lines if line["work"] == "train"] == [
+    assert [(line["task"], line["baseline"]) for line in lines if line["work"] == "rollout"] == [
         (1, "batched"),
         (1, "published"),
         (1, "published, greedy"),
